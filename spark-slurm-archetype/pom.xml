@@ -1,0 +1,55 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.github.sparkslurm</groupId>
+    <artifactId>spark-slurm</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>spark-slurm-archetype</artifactId>
+  <packaging>maven-archetype</packaging>
+  <name>spark-slurm-archetype</name>
+  <description>A Spark homework project that runs on a laptop and on Slurm.</description>
+
+  <build>
+    <extensions>
+      <extension>
+        <groupId>org.apache.maven.archetype</groupId>
+        <artifactId>archetype-packaging</artifactId>
+        <version>3.4.1</version>
+      </extension>
+    </extensions>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes><exclude>archetype-resources/pom.xml</exclude></excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes><include>archetype-resources/pom.xml</include></includes>
+        <filtering>true</filtering>
+      </resource>
+      <!-- A new project starts with a copy of the template that the plugin uses when a project has none. -->
+      <resource>
+        <directory>../spark-slurm-maven-plugin/src/main/resources/io/github/sparkslurm/script</directory>
+        <includes><include>job.sbatch</include></includes>
+        <targetPath>archetype-resources/src/main/slurm</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-archetype-plugin</artifactId>
+        <version>3.4.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <configuration>
+          <useDefaultDelimiters>false</useDefaultDelimiters>
+          <delimiters><delimiter>@</delimiter></delimiters>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,133 @@
+package io.github.sparkslurm.files;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.NotDirectoryException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** File operations that either finish or leave the old state. */
+public final class Disk {
+    /** Fills a file that is not yet in its place. */
+    @FunctionalInterface
+    public interface Filling {
+        void fill(Path unfinished) throws IOException;
+    }
+
+    private Disk() {}
+
+    public static void replace(Path target, Filling filling) throws IOException {
+        Path unfinished = unfinishedBeside(target);
+        try {
+            filling.fill(unfinished);
+            Files.move(unfinished, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            delete(unfinished);
+        }
+    }
+
+    public static void write(Path target, String text) throws IOException {
+        replace(target, unfinished -> Files.write(unfinished, text.getBytes(UTF_8)));
+    }
+
+    /** Writes a file that only its owner can read. */
+    public static void writePrivate(Path target, String text) throws IOException {
+        replace(target, unfinished -> {
+            if (unfinished.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.createFile(unfinished, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            }
+            Files.writeString(unfinished, text);
+        });
+    }
+
+    public static void copy(Path source, Path target) throws IOException {
+        replace(target, unfinished -> {
+            // Read first: a file that grows meanwhile must look out of date afterwards.
+            FileTime modified = Files.getLastModifiedTime(source);
+            Files.copy(source, unfinished);
+            Files.setLastModifiedTime(unfinished, modified);
+        });
+    }
+
+    /** Gives a file a second name, or copies it where the file system has no hard links. */
+    public static void linkOrCopy(Path source, Path target) throws IOException {
+        replace(target, unfinished -> {
+            try {
+                Files.createLink(unfinished, source);
+            } catch (FileSystemException | UnsupportedOperationException noLinks) {
+                Files.copy(source, unfinished);
+            }
+        });
+    }
+
+    /** An unused name in the target's folder, which is created. */
+    public static Path unfinishedBeside(Path target) throws IOException {
+        String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+        Path folder = parent(target);
+        if (!Files.isDirectory(folder)) { Files.createDirectories(folder); }
+        return folder.resolve(".unfinished-" + unique);
+    }
+
+    public static Path parent(Path path) { return Objects.requireNonNull(path.toAbsolutePath().getParent()); }
+
+    public static String name(Path path) { return String.valueOf(path.getFileName()); }
+
+    /** A path below a folder, with the slashes of zips, Markdown and the cluster. */
+    public static String relative(Path folder, Path file) {
+        return folder.relativize(file).toString().replace(File.separatorChar, '/');
+    }
+
+    /** Deletes a file or a tree. Links are removed, never followed. */
+    public static void delete(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            for (Path child : children(path)) { delete(child); }
+        }
+        Files.deleteIfExists(path);
+    }
+
+    /** A folder's entries by name; none if it does not exist. */
+    public static List<Path> children(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (NoSuchFileException | NotDirectoryException absent) {
+            return List.of();
+        }
+    }
+
+    /** The regular files at or below a path, by name. Files may come and go meanwhile, as in a running job's folder. */
+    public static List<Path> filesUnder(Path path) throws IOException {
+        if (Files.isRegularFile(path)) { return List.of(path); }
+        List<Path> files = new ArrayList<>();
+        for (Path child : children(path)) {
+            if (!(Files.isSymbolicLink(child) && Files.isDirectory(child))) { files.addAll(filesUnder(child)); }
+        }
+        return files;
+    }
+
+    public static long size(Path path) throws IOException {
+        return filesUnder(path).stream().mapToLong(file -> file.toFile().length()).sum();
+    }
+
+    /** A file that ships inside the plugin, beside a class. */
+    public static byte[] resource(Class<?> neighbour, String name) {
+        try (InputStream in = Objects.requireNonNull(neighbour.getResourceAsStream(name), name)) {
+            return in.readAllBytes();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

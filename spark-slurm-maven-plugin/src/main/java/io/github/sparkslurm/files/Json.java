@@ -1,0 +1,36 @@
+package io.github.sparkslurm.files;
+
+import java.util.Optional;
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+/** Records and maps as JSON files. Jackson jr starts in a fraction of databind's time, which status cannot spare. */
+public final class Json {
+    private static final JSON MAPPER = JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT, JSON.Feature.WRITE_NULL_PROPERTIES);
+    private static final int MOST_BYTES = 16 << 20;
+
+    private Json() {}
+
+    public static void write(Path file, Object value) throws IOException { Disk.write(file, MAPPER.asString(value) + "\n"); }
+
+    /** For files that only save time: one that is missing or damaged is simply made again. */
+    public static <T> Optional<T> readCache(Path file, Class<T> type) {
+        try {
+            return Optional.of(read(file, type));
+        } catch (IOException unusable) {
+            return Optional.empty();
+        }
+    }
+
+    public static <T> T read(Path file, Class<T> type) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            T value = MAPPER.beanFrom(type, in.readNBytes(MOST_BYTES));
+            if (value == null) { throw new IOException("no content"); }
+            return value;
+        } catch (RuntimeException rejectedByConstructor) {
+            throw new IOException("not the expected content", rejectedByConstructor);
+        }
+    }
+}

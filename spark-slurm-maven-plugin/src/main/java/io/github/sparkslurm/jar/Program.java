@@ -1,0 +1,97 @@
+package io.github.sparkslurm.jar;
+
+import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.files.Sha256;
+import io.github.sparkslurm.finding.Console;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.job.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+/**
+ * What a job runs: a jar, a Python file with the modules beside it, or nothing for an interactive cluster.
+ *
+ * @param files each file by its path in the run's folder, the one to start first
+ * @param classPath where its classes are, its own first
+ */
+public record Program(Map<String, Path> files, String hash, String mainClass, List<Path> classPath) {
+    public static final Program NONE = new Program(Map.of(), "", "", List.of());
+
+    private static final int MOST_PYTHON_FILES = 2000;
+
+    /** The project's fat jar, built if need be. */
+    public static Program ofProject(Project project, String namedMainClass, boolean needsMain, Console console) throws IOException {
+        List<Project.Code> modules = project.compiled().get();
+        for (Project.Code code : modules) {
+            Optional<Finding> stale = StaleClasses.inspect(code);
+            if (stale.isPresent()) { throw stale.get().refusal(); }
+        }
+        Path own = modules.get(0).classes();
+        List<Path> inputs = Stream.concat(Stream.of(own), project.dependencies().libraries().stream()).toList();
+        String mainClass;
+        try (Classes classes = new Classes(inputs)) {
+            boolean clear = !namedMainClass.isEmpty() || MainClass.candidates(classes, own).size() == 1;
+            mainClass = needsMain || clear ? MainClass.choose(namedMainClass, classes, own) : "";
+        }
+        FatJar.Built jar = FatJar.build(project.slurmFolder().resolve(project.name() + ".jar"), inputs, mainClass);
+        if (jar.fresh()) {
+            console.say("built    %s, %s", Disk.relative(project.folder(), jar.file()), Words.bytes(Files.size(jar.file())));
+        }
+        return new Program(Map.of(Disk.name(jar.file()), jar.file()), jar.hash(), mainClass, List.of(own, jar.file()));
+    }
+
+    public static Program ofJar(Path jar, String namedMainClass) throws IOException {
+        try (Classes classes = new Classes(List.of(jar))) {
+            String mainClass = MainClass.choose(namedMainClass.isEmpty() ? classes.manifestMainClass(jar) : namedMainClass, classes, jar);
+            return new Program(Map.of(Disk.name(jar), jar), Sha256.of(jar), mainClass, List.of(jar));
+        }
+    }
+
+    /** The file, and the .py files that it can import from its folder. */
+    public static Program ofPython(Path script, Set<Path> skipped) throws IOException {
+        Path folder = Disk.parent(script);
+        List<Path> modules = new ArrayList<>(List.of(script));
+        addModules(folder, skipped, modules);
+        Map<String, Path> files = new LinkedHashMap<>();
+        Map<String, String> hashes = new HashMap<>();
+        for (Path module : modules) {
+            files.put("python/" + Disk.relative(folder, module), module);
+            hashes.put("python/" + Disk.relative(folder, module), Sha256.of(module));
+        }
+        return new Program(files, Sha256.of(hashes), "", List.of());
+    }
+
+    private static void addModules(Path folder, Set<Path> skipped, List<Path> modules) throws IOException {
+        for (Path child : Disk.children(folder)) {
+            if (Disk.name(child).endsWith(".py") && Files.isRegularFile(child)) {
+                modules.add(child);
+            } else if (importable(child) && !skipped.contains(child)) {
+                addModules(child, skipped, modules);
+            }
+            if (modules.size() > MOST_PYTHON_FILES) {
+                throw Finding.error("too-large").saying("More than %d Python files lie beside slurm.app, and all would be frozen with it.", MOST_PYTHON_FILES)
+                        .seen("%s", folder).fix("Move the program and its modules into a folder of their own.").refusal();
+            }
+        }
+    }
+
+    private static boolean importable(Path folder) {
+        return Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) && Disk.name(folder).matches("[\\p{L}_][\\p{L}\\p{N}_]*")
+                && !Files.exists(folder.resolve("pyvenv.cfg")) && !Files.exists(folder.resolve("conda-meta"));
+    }
+
+    /** The path in the run's folder of the file to start; empty for none. */
+    public String entry() { return files.keySet().stream().findFirst().orElse(""); }
+
+    public boolean python() { return entry().endsWith(".py"); }
+}

@@ -1,0 +1,50 @@
+package io.github.sparkslurm.run;
+
+import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.files.Sha256;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.host.Host;
+import io.github.sparkslurm.jar.Program;
+import io.github.sparkslurm.job.Job;
+import io.github.sparkslurm.job.Project;
+import io.github.sparkslurm.script.Script;
+import io.github.sparkslurm.script.Template;
+import io.github.sparkslurm.software.Software;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+/**
+ * Everything that a run is made from.
+ *
+ * @param cache the user's folder for what all projects share: Spark's jars and class archives
+ */
+public record Plan(Kind kind, Project project, Job job, Program program, Software software, Template template, Path cache, Map<String, String> settings) {
+    /** What the launcher does with Spark. */
+    public enum Kind {
+        PROGRAM, CLUSTER;
+
+        @Override
+        public String toString() { return name().toLowerCase(Locale.ROOT); }
+    }
+
+    /** The script for a run in this folder. */
+    public Script render(Host host, Path runFolder, String jobName) {
+        String folder = host.locate(runFolder);
+        if ((folder + host.locate(cache)).chars().anyMatch(character -> character == ':' || Character.isISOControl(character))) {
+            throw Finding.error("bad-setting").saying("A colon or a line break in a folder's name would break Java's class path.").seen("%s", folder)
+                    .fix("Rename the folder, or name others in slurm.runsDirectory and slurm.cacheDirectory.").refusal();
+        }
+        String entry = program.entry().isEmpty() ? "" : folder + "/" + program.entry();
+        Template.Places places = new Template.Places(jobName, folder, host.locate(project.folder()), entry);
+        return new Script(Disk.relative(project.folder(), project.slurmFolder().resolve("job.sbatch")), template.render(job, software.modules(), program.mainClass(), places));
+    }
+
+    /** The script that slurm:script writes and the checks judge. Plain sbatch runs it in a folder under target. */
+    public Script draft(Host host) { return render(host, draftFolder(), project.name()); }
+
+    public Path draftFolder() { return project.slurmFolder().resolve("manual"); }
+
+    public Plan with(Job other) { return new Plan(kind, project, other, program, software, template, cache, settings); }
+
+    String fingerprint(Host host) { return Sha256.of(String.join("\n", kind.toString(), program.hash(), draft(host).text(), job.launch().toString(), job.secretConf().keySet().toString())); }
+}

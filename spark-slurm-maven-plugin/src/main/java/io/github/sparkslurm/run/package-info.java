@@ -1,0 +1,5 @@
+/** A run is a folder: freezing a job into one, starting it, learning the truth about it, and collecting what it made. */
+@NullMarked
+package io.github.sparkslurm.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,146 @@
+# shellcheck shell=bash
+# Spark's standalone mode inside the allocation: a master here, and node.sh on every node.
+
+# The address that other nodes reach this one by. Slurm's name for a node need not be one.
+node_address() {
+  if [[ -z $LAUNCH_INTERFACE ]]; then
+    uname -n
+  else
+    "$JAVA" -Xmx32m -XX:+PerfDisableSharedMem -cp "$LAUNCH_HOME/classes" io.github.sparkslurm.node.Address "$LAUNCH_INTERFACE"
+  fi
+}
+
+start_cluster() {
+  LAUNCH_SECRET=$(od -An -N32 -tx1 /dev/urandom | tr -d ' \n')
+  LAUNCH_ENCRYPT=$(chosen_setting spark.network.crypto.enabled)
+  LAUNCH_ENCRYPT=${LAUNCH_ENCRYPT:-false}
+  LAUNCH_ADDRESS=$(node_address) || fail 91 "$(uname -n) has no network interface $LAUNCH_INTERFACE."
+  mkdir -p "$LAUNCH_RUN/logs"
+  start_master
+  start_workers
+}
+
+start_master() {
+  local log=$LAUNCH_RUN/logs/master.log deadline=$((SECONDS + LAUNCH_START_TIMEOUT))
+  : >"$log"
+  start_daemon "$LAUNCH_PRIVATE" org.apache.spark.deploy.master.Master \
+    --host "$LAUNCH_ADDRESS" --port 0 --webui-port 0 >>"$log" 2>&1
+  LAUNCH_MASTER=$!
+  until [[ $(<"$log") =~ (spark://[^[:space:]]+:[0-9]+)[[:space:]] ]]; do
+    if ! alive "$LAUNCH_MASTER" || ((SECONDS > deadline)); then
+      tail -n 20 "$log" >&2
+      fail 91 "Spark's master did not start on $(uname -n)."
+    fi
+    sleep 0.03
+  done
+  LAUNCH_MASTER_URL=${BASH_REMATCH[1]}
+}
+
+# One step for all nodes. Each node reports on its standard output, and stops when its standard input
+# ends: a signal to srun would kill the tasks before they could clean up.
+start_workers() {
+  local reports=$LAUNCH_PRIVATE/reports control=$LAUNCH_PRIVATE/control
+  rm -f "$control" && mkfifo "$control" && : >"$reports"
+  set -m
+  (
+    # These describe the step that this script runs in, or the job that submitted it.
+    unset SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK SLURM_TRES_PER_TASK SLURM_MEM_PER_CPU SLURM_MEM_PER_NODE \
+      SLURM_NTASKS SLURM_NPROCS SLURM_NTASKS_PER_NODE SLURM_DISTRIBUTION SLURM_LABELIO "${!SLURM_CPU_BIND@}"
+    export SLURM_JOB_NUM_NODES=$LAUNCH_NODES SLURM_NNODES=$LAUNCH_NODES
+    export JAVA SPARK_JARS LAUNCH_SCRATCH LAUNCH_SECRET LAUNCH_ENCRYPT LAUNCH_MASTER_URL LAUNCH_ARCHIVE \
+      LAUNCH_RECORD_CLASSES ARCHIVE_FOLDER
+    exec srun --nodes="$LAUNCH_NODES" --ntasks="$LAUNCH_NODES" --ntasks-per-node=1 --whole --overlap --mem=0 \
+      --cpu-bind=none --mpi=none --export=ALL --kill-on-bad-exit=0 --no-kill --wait=0 --job-name=spark-workers \
+      bash "$LAUNCH_HOME/node.sh" "${NODE_CPUS[@]}"
+  ) <"$control" >>"$reports" 2>>"$LAUNCH_RUN/logs/srun.log" &
+  LAUNCH_WORKERS=$!
+  set +m
+  exec 7>"$control" 8<"$reports"
+  NODES_STARTED=' ' NODES_READY=' ' NODES_WORKING=' ' WORKERS_READY=0 REPORT_PART=''
+  NODE_DEADLINE=$((SECONDS + LAUNCH_START_TIMEOUT))
+}
+
+cluster_settings() {
+  local site_options
+  LAUNCH_SUMMARY="$LAUNCH_NODES nodes, $TOTAL_CORES cores, driver heap ${DRIVER_HEAP}M, executor heap ${EXECUTOR_HEAP}M"
+  site_options=$(site_setting spark.executor.defaultJavaOptions)
+  # An executor starts in a folder of its own in the node's scratch, hence the relative names.
+  common_jvm_options .
+  if [[ -n $LAUNCH_RECORD_CLASSES ]]; then JVM_OPTIONS+=(-XX:DumpLoadedClassList=executor.classes); fi
+  property spark.master "$LAUNCH_MASTER_URL"
+  property spark.authenticate true
+  property spark.authenticate.secret "$LAUNCH_SECRET"
+  if [[ $LAUNCH_MODE == cluster ]]; then
+    # The driver will run wherever the user types.
+    property spark.driver.bindAddress 0.0.0.0
+  else
+    property spark.driver.host "$LAUNCH_ADDRESS"
+    property spark.driver.bindAddress "$LAUNCH_ADDRESS"
+  fi
+  property spark.cores.max "$TOTAL_CORES"
+  property spark.executor.memory "${EXECUTOR_HEAP}m"
+  property spark.executor.defaultJavaOptions "$(java_options "${JVM_OPTIONS[@]}")$site_options"
+  [[ -n $(site_setting spark.executor.extraClassPath) ]] || property spark.executor.extraClassPath "$SPARK_JARS"
+  # After this wait Spark would go on with fewer executors in silence; node.sh gives up before that.
+  property spark.scheduler.minRegisteredResourcesRatio 1.0
+  property spark.scheduler.maxRegisteredResourcesWaitingTime 24h
+  record cores "$TOTAL_CORES"
+  record memory "${NODE_MEMORY[0]}"
+  record executorHeap "$EXECUTOR_HEAP"
+}
+
+# Reads what the nodes have reported since the last call, and ends a job that can only hang.
+watch_cluster() {
+  local line node event
+  while IFS= read -r -u 8 line || { REPORT_PART+=$line && false; }; do
+    read -r node event <<<"$REPORT_PART$line"
+    REPORT_PART=''
+    case $event in
+      started) NODES_STARTED+="$node " ;;
+      ready) NODES_READY+="$node " WORKERS_READY=$((WORKERS_READY + 1)) ;;
+      working) NODES_WORKING+="$node " ;;
+      late) fail 91 "Node $node did not join the Spark cluster within $LAUNCH_START_TIMEOUT s. See logs/$node." ;;
+      gone) on_worker_gone "$node" ;;
+    esac
+  done
+  if ! alive "$LAUNCH_WORKERS"; then
+    cat "$LAUNCH_RUN/logs/srun.log" >&2
+    [[ $NODES_READY == ' ' ]] && fail 91 "srun could not start Spark's workers on $SLURM_JOB_NODELIST."
+    fail 92 "All Spark workers are gone, so the job cannot go on."
+  fi
+  if [[ -n $NODE_DEADLINE ]] && ((SECONDS > NODE_DEADLINE)); then name_absent_nodes; fi
+}
+
+on_worker_gone() {
+  if [[ $NODES_WORKING != *" $1 "* && ($LAUNCH_MODE != cluster || $NODES_READY != *" $1 "*) ]]; then
+    cat "$LAUNCH_RUN/logs/srun.log" >&2
+    fail 91 "Node $1 did not join the Spark cluster: its worker ended. See logs/$1."
+  fi
+  say "WARNING: the Spark worker on $1 was lost; its tasks move to the other nodes."
+}
+
+name_absent_nodes() {
+  local node absent=''
+  NODE_DEADLINE=''
+  for node in $(scontrol show hostnames "$SLURM_JOB_NODELIST"); do
+    [[ $NODES_STARTED == *" $node "* ]] || absent+=" $node"
+  done
+  [[ -z $absent ]] || fail 91 "Node$absent did not join the Spark cluster within $LAUNCH_START_TIMEOUT s."
+}
+
+stop_cluster() {
+  local tick
+  if [[ -n $LAUNCH_MASTER ]]; then
+    exec 7>&-
+    { kill -KILL -- "-$LAUNCH_MASTER" && wait "$LAUNCH_MASTER"; } 2>/dev/null
+  fi
+  if [[ -n $LAUNCH_WORKERS ]]; then
+    for ((tick = 0; tick < 500; tick++)); do
+      alive "$LAUNCH_WORKERS" || break
+      sleep 0.03
+    done
+    kill -TERM "$LAUNCH_WORKERS" 2>/dev/null
+    stop_group "$LAUNCH_WORKERS"
+  fi
+  LAUNCH_MASTER='' LAUNCH_WORKERS='' LAUNCH_MASTER_URL=''
+}

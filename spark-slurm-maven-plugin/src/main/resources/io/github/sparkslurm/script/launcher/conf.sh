@@ -1,0 +1,145 @@
+# shellcheck shell=bash
+# Writes the job's Spark settings: the site's, then the derived ones, then the user's. The last one wins.
+
+# Sorts spark-submit's arguments into settings (EXPLICIT), other options and the program with its arguments.
+read_arguments() {
+  EXPLICIT=() SUBMIT_OPTIONS=()
+  while [[ $1 == -* ]]; do
+    if [[ $1 == --*=* ]]; then set -- "${1%%=*}" "${1#*=}" "${@:2}"; fi
+    case $1 in
+      --conf | -c) EXPLICIT+=("$2") ;;
+      --master) EXPLICIT+=("spark.master=$2") ;;
+      --driver-memory) EXPLICIT+=("spark.driver.memory=$2") ;;
+      --executor-memory) EXPLICIT+=("spark.executor.memory=$2") ;;
+      --executor-cores) EXPLICIT+=("spark.executor.cores=$2") ;;
+      --total-executor-cores) EXPLICIT+=("spark.cores.max=$2") ;;
+      --verbose | -v) SUBMIT_OPTIONS+=("$1") && shift && continue ;;
+      *) SUBMIT_OPTIONS+=("$1" "$2") ;;
+    esac
+    shift 2 || fail 90 "run_spark: $1 needs a value."
+  done
+  PROGRAM=("$@")
+  LAUNCH_IS_PYTHON=''
+  if [[ $1 == *.py ]]; then LAUNCH_IS_PYTHON=yes; fi
+}
+
+explicit_setting() {
+  local pair value=''
+  for pair in "${EXPLICIT[@]}"; do
+    if [[ $pair == "$1="* ]]; then value=${pair#*=}; fi
+  done
+  printf '%s' "$value"
+}
+
+site_setting() {
+  local line value='' pattern="^[[:space:]]*${1//./\\.}[[:space:]=:]+(.*[^[:space:]])"
+  [[ -r $SPARK_CONF_DIR/spark-defaults.conf ]] || return 0
+  while IFS= read -r line || [[ -n $line ]]; do
+    if [[ $line =~ $pattern ]]; then value=${BASH_REMATCH[1]}; fi
+  done <"$SPARK_CONF_DIR/spark-defaults.conf"
+  printf '%s' "${value//\\\\/\\}"
+}
+
+# What the user or else the site chose.
+chosen_setting() {
+  local value
+  value=$(explicit_setting "$1")
+  printf '%s' "${value:-$(site_setting "$1")}"
+}
+
+property() {
+  local value=${2//\\/\\\\}
+  printf '%s=%s\n' "$1" "${value//$'\n'/\\n}"
+}
+
+# Joins JVM options so that Spark splits them into the same words again.
+java_options() {
+  local option
+  for option; do
+    option=${option//\\/\\\\}
+    printf '"%s" ' "${option//\"/\\\"}"
+  done
+}
+
+write_conf() {
+  local pair
+  LAUNCH_CONF=$LAUNCH_PRIVATE/spark.conf
+  {
+    cat "$SPARK_CONF_DIR/spark-defaults.conf" 2>/dev/null
+    printf '\n\n'
+    common_settings
+    if [[ -n $LAUNCH_MASTER_URL ]]; then cluster_settings; else one_node_settings; fi
+    for pair in "${EXPLICIT[@]}"; do property "${pair%%=*}" "${pair#*=}"; done
+    cat "$LAUNCH_HOME/secrets.conf" 2>/dev/null
+    ui_settings
+  } >"$LAUNCH_CONF"
+  [[ -s $LAUNCH_CONF ]] || fail 90 "Cannot write to $LAUNCH_SCRATCH: No space left on device?"
+}
+
+common_settings() {
+  local site_secrets
+  site_secrets=$(site_setting spark.redaction.regex)
+  property spark.submit.deployMode client
+  property spark.driver.memory "${DRIVER_HEAP}m"
+  property spark.dynamicAllocation.enabled false
+  property spark.shuffle.service.enabled false
+  property spark.ui.enabled false
+  property spark.ui.showConsoleProgress false
+  property spark.eventLog.enabled true
+  property spark.eventLog.dir "file://$(percent_encoded "$LAUNCH_RUN/events")"
+  property spark.eventLog.compress false
+  property spark.eventLog.rolling.enabled false
+  property spark.eventLog.logStageExecutorMetrics true
+  property spark.executor.metrics.pollingInterval 500ms
+  property spark.redaction.regex "$LAUNCH_SECRET_NAMES${site_secrets:+|$site_secrets}"
+  property spark.slurm.jobId "${SLURM_JOB_ID:-}"
+  property spark.slurm.codeHash "$LAUNCH_CODE_HASH"
+  if [[ -n $PYTHON ]]; then
+    property spark.pyspark.python "$PYTHON"
+    property spark.pyspark.driver.python "$PYTHON"
+  fi
+  record driverHeap "$DRIVER_HEAP"
+}
+
+one_node_settings() {
+  local master
+  master=$(explicit_setting spark.master)
+  LAUNCH_SUMMARY="${master:-local[${NODE_CPUS[0]}]}, heap ${DRIVER_HEAP}M of ${NODE_MEMORY[0]}M"
+  property spark.master "local[${NODE_CPUS[0]}]"
+  property spark.driver.host 127.0.0.1
+  property spark.driver.bindAddress 127.0.0.1
+  record cores "${NODE_CPUS[0]}"
+  record memory "${NODE_MEMORY[0]}"
+}
+
+# The UI has no login, so it listens on loopback (SPARK_LOCAL_IP) and is reached through a tunnel.
+ui_settings() {
+  local port
+  [[ $(explicit_setting spark.ui.enabled) == true ]] || return 0
+  port=$(explicit_setting spark.ui.port)
+  while [[ -z $port ]]; do
+    port=$((20000 + RANDOM % 10000))
+    if (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; then port=''; fi
+  done
+  property spark.ui.port "$port"
+  property spark.ui.killEnabled false
+  if [[ -n $SLURM_JOB_ID ]]; then
+    say "Spark UI: on your own computer run  ssh -N -J $(id -un)@$LAUNCH_LOGIN_HOST -L 4040:127.0.0.1:$port $(id -un)@$(uname -n)  and open http://localhost:4040"
+  else
+    say "Spark UI: http://127.0.0.1:$port"
+  fi
+}
+
+# Spark parses spark.eventLog.dir as a URI, in which a space or a # means something else.
+percent_encoded() {
+  local LC_ALL=C text=$1 index byte
+  for ((index = 0; index < ${#text}; index++)); do
+    byte=${text:index:1}
+    if [[ $byte == [A-Za-z0-9/._-] ]]; then
+      printf '%s' "$byte"
+    else
+      printf -v byte '%d' "'$byte"
+      printf '%%%02X' $((byte & 255))
+    fi
+  done
+}

@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# slurm:cluster: holds the cluster up, and writes the file that connects a shell to it.
+
+hold_cluster() {
+  while ((WORKERS_READY < LAUNCH_NODES)); do
+    watch_cluster
+    sleep 0.1
+  done
+  write_connection || fail 90 "Cannot write to $LAUNCH_RUN."
+  say "Spark $SPARK_VERSION is up: $LAUNCH_SUMMARY"
+  while true; do
+    watch_cluster
+    sleep 1 &
+    wait $!
+  done
+}
+
+# The folder holds the secret, so only its owner can enter it, and it goes when the job ends.
+write_connection() {
+  local folder=$LAUNCH_RUN/connect name
+  mkdir -m 700 "$folder" || return
+  cp -RL "$SPARK_CONF_DIR/." "$folder/" 2>/dev/null
+  chmod -R u+w "$folder" && chmod 700 "$folder"
+  cp "$LAUNCH_HOME/log4j2.properties" "$folder/"
+  (umask 077 && rm -f "$folder/spark-defaults.conf" && cat "$LAUNCH_CONF" >"$folder/spark-defaults.conf")
+  {
+    for name in SPARK_HOME SPARK_SCALA_VERSION SPARK_DIST_CLASSPATH JAVA_HOME PYSPARK_PYTHON PYSPARK_DRIVER_PYTHON \
+      SPARK_SLURM_RESULTS SPARK_SLURM_STAGE; do
+      if [[ -n ${!name} ]]; then printf 'export %s=%q\n' "$name" "${!name}"; fi
+    done
+    printf 'export SPARK_CONF_DIR=%q\n' "$folder"
+    # shellcheck disable=SC2016 # Expanded by the shell that sources the file.
+    printf '%s\n' 'export PATH="$SPARK_HOME/bin:$PATH" SPARK_LOCAL_HOSTNAME="${SPARK_LOCAL_HOSTNAME:-$(uname -n)}"'
+    printf 'echo %q\n' "spark-shell, pyspark and spark-submit now use $LAUNCH_MASTER_URL."
+  } >"$folder/env.part" && mv "$folder/env.part" "$folder/env.sh"
+}

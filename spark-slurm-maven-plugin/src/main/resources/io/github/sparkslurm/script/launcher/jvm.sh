@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# The command lines of the JVMs. Spark's jars come first in each, as the class archive requires.
+
+# common_jvm_options TEMP_FOLDER: sets JVM_OPTIONS.
+common_jvm_options() {
+  JVM_OPTIONS=(-XX:+PerfDisableSharedMem "-Djava.io.tmpdir=$1"
+    "-Dlog4j2.configurationFile=file://$(percent_encoded "$LAUNCH_HOME/log4j2.properties")")
+  # The JVM would explain an unusable archive on standard output, among the program's results.
+  if [[ -n $LAUNCH_ARCHIVE ]]; then JVM_OPTIONS+=("-XX:SharedArchiveFile=$LAUNCH_ARCHIVE" -Xlog:cds=off); fi
+}
+
+# start_daemon FOLDER CLASS ARGUMENTS...: a master or a worker. They run none of the user's code,
+# so they can trade peak speed for a quick start. Their pages have no login and stay on loopback.
+start_daemon() {
+  local folder=$1
+  shift
+  common_jvm_options "$folder/tmp"
+  if [[ -n $LAUNCH_RECORD_CLASSES ]]; then JVM_OPTIONS+=("-XX:DumpLoadedClassList=$folder/${1##*.}.classes"); fi
+  SPARK_LOCAL_IP=127.0.0.1 _SPARK_AUTH_SECRET=$LAUNCH_SECRET start_group "$JAVA" \
+    -Xmx256m -Xms32m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "${JVM_OPTIONS[@]}" \
+    -Dspark.authenticate=true "-Dspark.network.crypto.enabled=$LAUNCH_ENCRYPT" \
+    -Dspark.master.rest.enabled=false -Dspark.ui.killEnabled=false -Dspark.shuffle.service.enabled=false \
+    -Dspark.deploy.recoveryMode=NONE -Dspark.master.ui.port=0 -Dspark.worker.ui.port=0 \
+    -cp "$SPARK_JARS:$SPARK_CONF_DIR${SPARK_DIST_CLASSPATH:+:$SPARK_DIST_CLASSPATH}" "$@"
+}
+
+# ask_spark_for_command JVM_OPTIONS... : Spark's own launcher knows the heap, the --add-opens list
+# of its version and the site's options. It prints a NUL line, then the words, each ended by a NUL.
+ask_spark_for_command() {
+  "$JAVA" -Xmx64m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+PerfDisableSharedMem "$@" -cp "$SPARK_JARS" \
+    org.apache.spark.launcher.Main org.apache.spark.deploy.SparkSubmit \
+    --properties-file "$LAUNCH_CONF" "${SUBMIT_OPTIONS[@]}" "${PROGRAM[0]}" >"$LAUNCH_PRIVATE/command"
+}
+
+# Sets DRIVER_COMMAND.
+build_driver_command() {
+  local word words=() index
+  point_arguments_at_stage
+  # This short JVM also proves the archive sound, before any JVM that matters relies on it.
+  if [[ -z $LAUNCH_ARCHIVE ]]; then
+    ask_spark_for_command || return
+  elif ! ask_spark_for_command -Xshare:on -XX:+VerifySharedSpaces "-XX:SharedArchiveFile=$LAUNCH_ARCHIVE" 2>/dev/null; then
+    ask_spark_for_command || return
+    discard_archive
+  fi
+  while IFS= read -r -d '' word; do words+=("$word"); done <"$LAUNCH_PRIVATE/command"
+  common_jvm_options "$LAUNCH_PRIVATE/tmp"
+  if [[ -n $LAUNCH_RECORD_CLASSES ]]; then JVM_OPTIONS+=("-XX:DumpLoadedClassList=$LAUNCH_PRIVATE/driver.classes"); fi
+  DRIVER_COMMAND=(env SPARK_LOCAL_IP=127.0.0.1)
+  if [[ -n $LAUNCH_MASTER_URL ]]; then export _SPARK_AUTH_SECRET=$LAUNCH_SECRET; fi
+  words[1]=${words[1]#$'\n'}
+  for ((index = 1; index < ${#words[@]}; index++)); do
+    word=${words[index]}
+    if [[ $word == -cp ]]; then
+      index=$((index + 1))
+      DRIVER_COMMAND+=("${JVM_OPTIONS[@]}" -cp "$(driver_class_path "${words[index]}")")
+    elif [[ $word == org.apache.spark.deploy.SparkSubmit ]]; then
+      DRIVER_COMMAND+=(io.github.sparkslurm.node.Driver "${words[@]:index}" "${PROGRAM[@]:1}")
+      break
+    else
+      DRIVER_COMMAND+=("$word")
+    fi
+  done
+}
+
+# Whoever sets extraClassPath means those jars to come before Spark's, even at the archive's cost.
+driver_class_path() {
+  if [[ -n $(chosen_setting spark.driver.extraClassPath) || " ${SUBMIT_OPTIONS[*]} " == *" --driver-class-path "* ]]; then
+    printf '%s' "$1:$LAUNCH_HOME/classes"
+  else
+    printf '%s' "$SPARK_JARS:${1/"$SPARK_HOME/jars/*"/$LAUNCH_HOME/classes}"
+  fi
+}

@@ -1,0 +1,125 @@
+# shellcheck shell=bash
+# Sourced by job.sbatch. Defines run_spark, and makes every ending leave a true record and nothing else.
+# The one-node path keeps to bash 3.2, which is what macOS has.
+
+LAUNCH_HOME=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+LAUNCH_RUN=${LAUNCH_HOME%/*}
+for launch_part in settings processes site sizing conf scratch jvm archive cluster connect; do
+  # shellcheck source=/dev/null
+  source "$LAUNCH_HOME/$launch_part.sh" || exit 90
+done
+
+export SPARK_SLURM_RESULTS=$LAUNCH_RUN/results
+LAUNCH_STATUS=0 LAUNCH_SCRATCH='' LAUNCH_PRIVATE='' LAUNCH_DRIVER=''
+LAUNCH_MASTER='' LAUNCH_WORKERS='' LAUNCH_MASTER_URL=''
+LAUNCH_ARCHIVE='' LAUNCH_RECORD_CLASSES='' ARCHIVE_FOLDER=''
+
+now_millis() {
+  local micros=${EPOCHREALTIME:-$(date +%s)000000}
+  micros=${micros//[!0-9]/}
+  echo "${micros%???}"
+}
+
+record() { printf '%s=%s\n' "$1" "$2" >>"$LAUNCH_RUN/launcher.txt"; }
+
+# A requeued job starts again under the same id; what its last attempt left must not pass for this one's.
+set_earlier_attempt_aside() {
+  local number=1 name
+  [[ -e $LAUNCH_RUN/launcher.txt ]] || return 0
+  while [[ -e $LAUNCH_RUN/attempts/$number ]]; do number=$((number + 1)); done
+  mkdir -p "$LAUNCH_RUN/attempts/$number"
+  for name in launcher.txt results events logs; do
+    if [[ -e $LAUNCH_RUN/$name ]]; then mv "$LAUNCH_RUN/$name" "$LAUNCH_RUN/attempts/$number/"; fi
+  done
+}
+
+copy_to_job_log() {
+  trap '' TERM INT HUP
+  exec tee -a "$LAUNCH_RUN/job.log"
+}
+
+begin_job() {
+  local one_stream=''
+  if [[ /dev/stdout -ef /dev/stderr ]]; then one_stream=yes; fi
+  set_earlier_attempt_aside
+  mkdir -p "$SPARK_SLURM_RESULTS" "$LAUNCH_RUN/events" || fail 90 "Cannot write to $LAUNCH_RUN."
+  # The goals read job.log, wherever an --output or --error directive sends the batch step's output.
+  if [[ -n ${SLURM_JOB_ID:-} && -z ${SLURM_STEP_ID:-} ]]; then
+    if ! [[ /dev/stdout -ef $LAUNCH_RUN/job.log ]]; then exec > >(copy_to_job_log); fi
+    if [[ -n $one_stream ]]; then exec 2>&1; else exec 2> >(copy_to_job_log >&2); fi
+  fi
+  record started "$(now_millis)"
+  record job "${SLURM_JOB_ID:-}"
+  record step "${SLURM_STEP_ID:-}"
+  record nodes "${SLURM_JOB_NODELIST:-$(uname -n)}"
+  trap end_job EXIT
+  trap 'on_signal TERM 143' TERM
+  trap 'on_signal INT 130' INT
+  trap 'on_signal HUP 129' HUP
+  say "Started on $(uname -n)."
+}
+
+on_signal() {
+  trap '' TERM INT HUP
+  record signal "$1"
+  exit "$2"
+}
+
+# A later command in the script, such as a final echo, must not hide that Spark failed.
+end_job() {
+  local status=$?
+  set +eu
+  trap '' TERM INT HUP
+  ((status != 0)) || status=$LAUNCH_STATUS
+  stop_group "$LAUNCH_DRIVER"
+  stop_cluster
+  keep_outputs
+  rm -rf "$LAUNCH_RUN/connect"
+  record ended "$(now_millis)"
+  record exit "$status"
+  say "Finished with exit code $status."
+  if ((status == 0)); then build_archive; fi
+  if [[ -n $LAUNCH_SCRATCH ]]; then rm -rf "$LAUNCH_SCRATCH"; fi
+  exit "$status"
+}
+
+run_spark() {
+  local strict=${-//[!eu]/} status
+  set +eu
+  find_spark
+  read_allocation
+  read_arguments "$@"
+  open_scratch
+  open_archive
+  size_spark
+  if ((LAUNCH_NODES > 1)) || [[ $LAUNCH_MODE == cluster ]]; then start_cluster; fi
+  write_conf
+  if [[ $LAUNCH_MODE == cluster ]]; then hold_cluster; else run_driver; fi
+  status=$?
+  stop_cluster
+  ((status == 0)) || LAUNCH_STATUS=$status
+  if [[ -n $strict ]]; then set "-$strict"; fi
+  return "$status"
+}
+
+run_driver() {
+  local status
+  build_driver_command || return
+  say "Spark $SPARK_VERSION, Java $JAVA_VERSION: $LAUNCH_SUMMARY"
+  record driverStarted "$(now_millis)"
+  start_group "${DRIVER_COMMAND[@]}"
+  LAUNCH_DRIVER=$!
+  # A trap waits for a foreground command, so the driver runs in the background.
+  while [[ -n $LAUNCH_WORKERS ]] && alive "$LAUNCH_DRIVER"; do
+    watch_cluster
+    sleep 0.1
+  done
+  wait "$LAUNCH_DRIVER"
+  status=$?
+  record driverEnded "$(now_millis)"
+  stop_group "$LAUNCH_DRIVER"
+  LAUNCH_DRIVER=''
+  return "$status"
+}
+
+begin_job

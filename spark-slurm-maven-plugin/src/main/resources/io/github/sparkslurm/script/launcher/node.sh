@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Runs on every node of a cluster: one Spark worker, reports for cluster.sh, and its own clean-up,
+# because no new step can start once the job is being killed. Its arguments are the nodes' CPUs.
+
+LAUNCH_HOME=${BASH_SOURCE[0]%/*}
+LAUNCH_RUN=${LAUNCH_HOME%/*}
+for launch_part in settings processes conf scratch jvm archive cluster; do
+  # shellcheck source=/dev/null
+  source "$LAUNCH_HOME/$launch_part.sh" || exit 90
+done
+
+report() { echo "$SLURMD_NODENAME $1"; }
+
+save_logs() {
+  local logs=$LAUNCH_RUN/logs/$SLURMD_NODENAME executor name
+  mkdir -p "$logs" && cp "$folder/worker.log" "$logs/"
+  for executor in "$folder"/work/app-*/*/; do
+    [[ -d $executor ]] || continue
+    name=${executor#"$folder/work/"}
+    name=${name%/}
+    cat "$executor/stdout" "$executor/stderr" >"$logs/executor-${name/\//-}.log"
+  done
+}
+
+leave() {
+  trap '' TERM INT HUP PIPE
+  stop_group "$worker"
+  save_logs 2>/dev/null
+  if [[ -n $owns_scratch ]]; then
+    rm -rf "$LAUNCH_SCRATCH"
+  else
+    cat "$folder"/*.classes "$folder"/work/*/*/executor.classes 2>/dev/null >"$LAUNCH_SCRATCH/driver/$SLURMD_NODENAME.classes"
+    rm -rf "$folder"
+  fi
+}
+
+# Waits a moment, and ends this script when the batch script has closed the step's input.
+pause() {
+  read -r -t "$1"
+  (($? > 128)) || exit 0
+  alive "$worker" || { report gone && exit 1; }
+}
+
+# await COMMAND...
+await() {
+  local deadline=$((SECONDS + LAUNCH_START_TIMEOUT))
+  until "$@"; do
+    ((SECONDS <= deadline)) || report late
+    pause 0.1
+  done
+}
+
+executor_launched() { file_says "$folder/worker.log" 'Asked to launch executor'; }
+
+executor_registered() {
+  local log
+  # A program that stops its context at once may end before this executor is up.
+  file_says "$folder/worker.log" 'Asked to kill executor' && return
+  for log in "$folder"/work/*/*/stderr; do file_says "$log" 'Successfully registered with driver' && return; done
+  return 1
+}
+
+cpus_by_node=("$@")
+worker='' owns_scratch='' folder=$LAUNCH_SCRATCH/node-$SLURMD_NODENAME
+trap leave EXIT
+trap 'trap "" TERM INT HUP; exit 0' TERM INT HUP
+report started
+# The first node has the folder already, and so has every node when the scratch is a shared one.
+if [[ ! -d $LAUNCH_SCRATCH/driver ]]; then
+  owns_scratch=yes
+  if ! (mkdir -p "${LAUNCH_SCRATCH%/*}" && mkdir -m 700 "$LAUNCH_SCRATCH" && stage_inputs); then
+    report gone && exit 1
+  fi
+  [[ -z $LAUNCH_ARCHIVE ]] || copy_archive
+fi
+mkdir -p "$folder/tmp" && address=$(node_address) || { report gone && exit 1; }
+
+# The worker's memory is only a ceiling for its executors, and sizing.sh has already fitted those.
+export SPARK_LOCAL_DIRS=$folder/tmp
+export -n LAUNCH_SECRET
+start_daemon "$folder" org.apache.spark.deploy.worker.Worker --host "$address" --port 0 --webui-port 0 \
+  --cores "${cpus_by_node[SLURM_NODEID]}" --memory 1000000g --work-dir "$folder/work" "$LAUNCH_MASTER_URL" >"$folder/worker.log" 2>&1
+worker=$!
+
+await file_says "$folder/worker.log" 'Successfully registered with master'
+report ready
+until executor_launched; do pause 0.2; done
+await executor_registered
+report working
+while true; do pause 0.5; done

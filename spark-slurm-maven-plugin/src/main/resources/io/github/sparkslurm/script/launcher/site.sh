@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Finds this site's modules, Spark, Java and Python. The checks before the queue use the same code.
+
+# A batch shell can lack the module function, and Lmod's own init file would leave MODULEPATH empty.
+have_module_command() {
+  local profile
+  for profile in /etc/profile /etc/profile.d/*lmod*.sh /etc/profile.d/*modules*.sh; do
+    type module >/dev/null 2>&1 && return
+    # shellcheck source=/dev/null
+    if [[ -r $profile ]]; then source "$profile" >/dev/null 2>&1; fi
+  done
+  type module >/dev/null 2>&1
+}
+
+# The status of "module load" is unreliable both ways, so LOADEDMODULES has the last word.
+load_modules() {
+  local strict=${-//[!eu]/} name
+  set +eu
+  have_module_command || fail 90 "There is no module command on $(uname -n), so $* cannot be loaded."
+  # A Spark that the submitting shell had loaded must not hide this one.
+  if [[ $* == *[Ss][Pp][Aa][Rr][Kk]* ]]; then unset SPARK_HOME SPARK_ROOT EBROOTSPARK; fi
+  for name; do
+    module load "$name" || [[ :$LOADEDMODULES: == *":$name"[:/]* ]] || fail 90 "Module $name could not be loaded."
+  done
+  if [[ -n $strict ]]; then set "-$strict"; fi
+}
+
+# Sets SPARK_HOME to the first of the places that modules use which holds Spark's jars.
+locate_spark() {
+  local place script
+  script=$(command -v spark-submit) && script=$(readlink -f "$script" 2>/dev/null)
+  for place in "$@" "$SPARK_HOME" "$SPARK_ROOT" "$EBROOTSPARK" "${script%/bin/*}"; do
+    [[ -n $place ]] || continue
+    for SPARK_HOME in "$place" "$place/libexec" "$place"/lib/python*/site-packages/pyspark; do
+      set -- "$SPARK_HOME"/jars/spark-core_*.jar
+      [[ -e $1 && $1 =~ spark-core_([0-9.]+)-([^/]+)\.jar$ ]] || continue
+      export SPARK_HOME SPARK_SCALA_VERSION=${BASH_REMATCH[1]}
+      SPARK_VERSION=${BASH_REMATCH[2]}
+      read_site_environment
+      return 0
+    done
+  done
+  unset SPARK_HOME
+  return 1
+}
+
+read_site_environment() {
+  export SPARK_CONF_DIR=${SPARK_CONF_DIR:-$SPARK_HOME/conf}
+  [[ -r $SPARK_CONF_DIR/spark-env.sh ]] || return 0
+  set -a
+  # shellcheck source=/dev/null
+  source "$SPARK_CONF_DIR/spark-env.sh"
+  set +a
+}
+
+# Sets JAVA and JAVA_VERSION, and JAVA_HOME so that executors get the same Java.
+locate_java() {
+  local real about
+  JAVA=$JAVA_HOME/bin/java
+  [[ -n $JAVA_HOME && -x $JAVA ]] || JAVA=$(command -v java) || return 1
+  real=$(readlink -f "$JAVA" 2>/dev/null)
+  if [[ -r ${real%/bin/java}/release ]]; then
+    export JAVA_HOME=${real%/bin/java}
+    about=$(<"$JAVA_HOME/release")
+  else
+    unset JAVA_HOME
+    about=$("$JAVA" -Xmx32m -version 2>&1)
+  fi
+  [[ $about =~ (JAVA_VERSION=|version\ )\"(1\.)?([0-9]+) ]] || return 1
+  JAVA_VERSION=${BASH_REMATCH[3]}
+}
+
+# locate_python NAME: an interpreter's name or path, or an environment's folder. Sets PYTHON.
+locate_python() {
+  PYTHON=${1:-${PYSPARK_PYTHON:-python3}}
+  if [[ -d $PYTHON && $PYTHON == */* ]]; then PYTHON=$PYTHON/bin/python; fi
+  PYTHON=$(command -v "$PYTHON") && [[ -x $PYTHON ]]
+}
+
+find_spark() {
+  locate_spark "$LAUNCH_SPARK_HOME" ||
+    fail 90 "No Spark was found: not in SPARK_HOME, SPARK_ROOT or EBROOTSPARK, and no spark-submit on the PATH."
+  locate_java || fail 90 "No Java was found on $(uname -n). Add a Java module to slurm.modules."
+  SPARK_JARS=$SPARK_HOME/jars/*
+  if [[ -n $LAUNCH_HADOOP_JARS ]]; then
+    SPARK_JARS+=:$LAUNCH_HADOOP_JARS/*
+    export SPARK_DIST_CLASSPATH=$LAUNCH_HADOOP_JARS/*${SPARK_DIST_CLASSPATH:+:$SPARK_DIST_CLASSPATH}
+  fi
+  if locate_python "$LAUNCH_PYTHON"; then
+    export PYSPARK_PYTHON=$PYTHON PYSPARK_DRIVER_PYTHON=$PYTHON
+  elif [[ -n $LAUNCH_PYTHON ]]; then
+    fail 90 "The Python interpreter $LAUNCH_PYTHON was not found on $(uname -n)."
+  fi
+  if [[ -d $LAUNCH_RUN/python ]]; then
+    export PYTHONPATH=$LAUNCH_RUN/python${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
+  fi
+  export SPARK_SLURM_LOG_LEVEL=$LAUNCH_LOG_LEVEL
+  # Java reads arguments and file names in the locale's encoding, and --export=NONE can leave none.
+  if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ && $OSTYPE == linux* ]]; then export LC_ALL=C.UTF-8; fi
+  record spark "$SPARK_VERSION"
+  record java "$JAVA_VERSION"
+}
