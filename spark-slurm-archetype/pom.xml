@@ -13,6 +13,11 @@
   <name>spark-slurm-archetype</name>
   <description>A Spark homework project that runs on a laptop and on Slurm.</description>
 
+  <properties>
+    <!-- What Spark needs of Java 17 and later when something other than spark-submit starts it. -->
+    <java.opens>--add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</java.opens>
+  </properties>
+
   <build>
     <extensions>
       <extension>
@@ -24,11 +29,13 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
-        <excludes><exclude>archetype-resources/pom.xml</exclude></excludes>
+        <excludes><exclude>archetype-resources/pom.xml</exclude>
+          <exclude>archetype-resources/.*/*</exclude></excludes>
       </resource>
       <resource>
         <directory>src/main/resources</directory>
-        <includes><include>archetype-resources/pom.xml</include></includes>
+        <includes><include>archetype-resources/pom.xml</include>
+          <include>archetype-resources/.*/*</include></includes>
         <filtering>true</filtering>
       </resource>
       <!-- A new project starts with a copy of the template that the plugin uses when a project has none. -->

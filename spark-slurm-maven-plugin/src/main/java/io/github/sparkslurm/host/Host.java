@@ -1,9 +1,20 @@
 package io.github.sparkslurm.host;
 
+import java.util.List;
+
 import java.nio.file.Path;
 import java.util.Map;
 /** The machine on which Slurm's commands are typed. */
 public interface Host {
+    /** Ends the connection, if there is one. */
+    default void close() {}
+
+    /** Brings files or folders of this machine to where locate says they are. */
+    default void send(List<Path> local) {}
+
+    /** Brings this machine's copies of files or folders up to date. */
+    default void fetch(List<Path> local) {}
+
     /** Never throws over the command itself: a missing or hung program is a reply too. */
     Reply run(Command command);
 

@@ -30,14 +30,14 @@ public record Program(Map<String, Path> files, String hash, String mainClass, Li
     private static final int MOST_PYTHON_FILES = 2000;
 
     /** The project's fat jar, built if need be. */
-    public static Program ofProject(Project project, String namedMainClass, boolean needsMain, Console console) throws IOException {
+    public static Program ofProject(Project project, String namedMainClass, boolean needsMain, boolean allowStale, Console console) throws IOException {
         List<Project.Code> modules = project.compiled().get();
         for (Project.Code code : modules) {
             Optional<Finding> stale = StaleClasses.inspect(code);
-            if (stale.isPresent()) { throw stale.get().refusal(); }
+            if (stale.isPresent() && !allowStale) { throw stale.get().refusal(); }
         }
         Path own = modules.get(0).classes();
-        List<Path> inputs = Stream.concat(Stream.of(own), project.dependencies().libraries().stream()).toList();
+        List<Path> inputs = Stream.concat(modules.stream().map(Project.Code::classes), project.dependencies().libraries().stream()).toList();
         String mainClass;
         try (Classes classes = new Classes(inputs)) {
             boolean clear = !namedMainClass.isEmpty() || MainClass.candidates(classes, own).size() == 1;
@@ -50,9 +50,11 @@ public record Program(Map<String, Path> files, String hash, String mainClass, Li
         return new Program(Map.of(Disk.name(jar.file()), jar.file()), jar.hash(), mainClass, List.of(own, jar.file()));
     }
 
-    public static Program ofJar(Path jar, String namedMainClass) throws IOException {
+    /** Without a named main class: the manifest's, else the project's usual one if the jar has it, else the only one. */
+    public static Program ofJar(Path jar, String namedMainClass, String usualMainClass) throws IOException {
         try (Classes classes = new Classes(List.of(jar))) {
-            String mainClass = MainClass.choose(namedMainClass.isEmpty() ? classes.manifestMainClass(jar) : namedMainClass, classes, jar);
+            String mainClass = MainClass.choose(Stream.of(namedMainClass, classes.manifestMainClass(jar), MainClass.startable(usualMainClass, classes) ? usualMainClass : "")
+                    .filter(name -> !name.isEmpty()).findFirst().orElse(""), classes, jar);
             return new Program(Map.of(Disk.name(jar), jar), Sha256.of(jar), mainClass, List.of(jar));
         }
     }

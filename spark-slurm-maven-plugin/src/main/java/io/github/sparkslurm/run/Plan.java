@@ -21,7 +21,7 @@ import java.util.Map;
 public record Plan(Kind kind, Project project, Job job, Program program, Software software, Template template, Path cache, Map<String, String> settings) {
     /** What the launcher does with Spark. */
     public enum Kind {
-        PROGRAM, CLUSTER;
+        PROGRAM, CLUSTER, BENCH;
 
         @Override
         public String toString() { return name().toLowerCase(Locale.ROOT); }

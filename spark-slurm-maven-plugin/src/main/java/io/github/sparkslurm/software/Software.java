@@ -14,5 +14,7 @@ import java.util.Optional;
  * @param choice which Spark and why, for the user
  */
 public record Software(List<String> modules, String sparkHome, List<Path> mavenJars, List<Path> hadoopJars, Optional<Project.Spark> spark, int java, String choice) {
+    public Software loading(List<String> others) { return new Software(others, sparkHome, mavenJars, hadoopJars, spark, java, choice); }
+
     public static Software unknown(List<String> modules) { return new Software(modules, "", List.of(), List.of(), Optional.empty(), 0, String.join(" ", modules)); }
 }

@@ -50,6 +50,19 @@ public final class SoftwareChoice {
         return namesSpark ? fromModules(named, probe, "as you asked") : bestModule(named);
     }
 
+    /** For a hand-written script, which nothing will repair. */
+    public void inspectOnly(List<String> named) {
+        if (named.isEmpty() || !available.get().has("moduleCommand")) { return; }
+        Probe probe = load(named);
+        if (probe.refused()) {
+            Finding unknown = unknownModule(named, probe);
+            findings.add(unknown.fix("%s", unknown.action().replaceFirst(", or leave .*", ".")));
+        } else if (probe.lacksHadoop()) {
+            findings.add(Finding.warning("spark-without-hadoop").saying("This Spark is built without Hadoop, and cannot start by itself.").seen("no hadoop-client jar in %s/jars", probe.get("sparkHome"))
+                    .fix("Load a complete build, or set SPARK_DIST_CLASSPATH to Hadoop's jars."));
+        }
+    }
+
     /** Outside an allocation a JVM job needs no install, and a laptop has none of the cluster's modules. */
     public Software here(List<String> named) {
         if (python.isPresent() || !named.isEmpty()) { return available.get().has("moduleCommand") ? onCluster(named) : bestModule(List.of()); }

@@ -1,0 +1,149 @@
+package io.github.sparkslurm.goal;
+
+import io.github.sparkslurm.jar.Classes;
+import java.util.Collection;
+import io.github.sparkslurm.finding.Console;
+import io.github.sparkslurm.files.Disk;
+import java.time.Duration;
+import java.nio.file.Files;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.host.Host;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import io.github.sparkslurm.files.Json;
+import io.github.sparkslurm.host.Lazy;
+import java.util.LinkedHashSet;
+import java.util.List;
+import io.github.sparkslurm.host.LocalHost;
+import io.github.sparkslurm.jar.MainClass;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.github.sparkslurm.job.Project;
+import io.github.sparkslurm.finding.Refusal;
+import io.github.sparkslurm.run.RunFolder;
+import io.github.sparkslurm.run.Runs;
+import java.util.Set;
+import io.github.sparkslurm.job.Setting;
+import io.github.sparkslurm.job.Settings;
+import io.github.sparkslurm.slurm.Slurm;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import io.github.sparkslurm.run.Tracker;
+import java.io.UncheckedIOException;
+
+/** What one goal works with: the settings, the project, the cluster, and the findings shown so far. */
+public final class Workspace {
+    /** A goal's work. */
+    @FunctionalInterface
+    public interface Work { Outcome run(Workspace workspace) throws IOException; }
+
+    final Settings settings;
+    final Console console;
+    final Project project;
+    private final Set<Finding> shown = new LinkedHashSet<>();
+    private final Supplier<Slurm> slurm = Lazy.of(this::connect);
+    private @Nullable Host connected;
+    private boolean here;
+    /** Errors in the settings' names, which wait to be shown with all the others. */
+    private List<Finding> pending = List.of();
+
+    /** Outside a project, the project is the current folder and has no code. */
+    public Workspace(Settings settings, Console console, Project project) {
+        this.settings = settings;
+        this.console = console;
+        this.project = project;
+    }
+
+    /** Does the work, shows what went wrong as findings, and writes slurm.json either way. */
+    public Outcome perform(List<Finding> known, Work work) {
+        Outcome outcome;
+        try {
+            pending = known;
+            tell(known.stream().filter(finding -> !finding.stops()).toList());
+            outcome = work.run(this);
+        } catch (Refusal refusal) { outcome = refused(refusal); }
+        catch (IOException failure) { outcome = refused(Refusal.of(failure)); }
+        catch (UncheckedIOException failure) { outcome = refused(Refusal.of(Objects.requireNonNull(failure.getCause()))); }
+        catch (InvalidPathException invalid) {
+            outcome = refused(Finding.error("file-error").saying("Java cannot use a file's name here.").seen("%s", invalid.getMessage()).fix("If it has accents, run export LANG=C.UTF-8 first.").refusal());
+        } finally { if (connected != null) { connected.close(); } }
+        if (!outcome.next().isEmpty()) { console.say("%s", outcome.next()); }
+        try {
+            Optional<Path> file = settings.path(Setting.JSON);
+            if (file.isPresent()) { Json.write(file.get(), outcome.with("findings", Finding.ranked(shown)).json()); }
+        } catch (IOException failure) { return refused(Refusal.of(failure)); }
+        return outcome;
+    }
+
+    private Outcome refused(Refusal refusal) {
+        List<Finding> findings = Finding.ranked(Stream.concat(unskipped(pending).stream(), refusal.findings().stream()).toList());
+        console.show(findings.stream().filter(shown::add).toList());
+        List<String> ids = findings.stream().filter(finding -> finding.stops() || findings.size() == 1).map(Finding::id).distinct().toList();
+        return Outcome.next("").failing("Stopped by " + String.join(", ", ids) + ": see above, or mvn slurm:explain -Dslurm.finding=" + ids.stream().findFirst().orElse(""));
+    }
+
+    boolean skips(String id) { return settings.names(Setting.SKIP_CHECKS).contains(id); }
+
+    List<Finding> unskipped(Collection<Finding> findings) { return findings.stream().filter(finding -> !skips(finding.id())).toList(); }
+
+    /** Shows findings in the order given, each once. */
+    void tell(Collection<Finding> findings) { console.show(unskipped(findings).stream().filter(shown::add).toList()); }
+
+    /** Shows findings, and stops the goal if one is an error. */
+    void require(Collection<Finding> findings) {
+        List<Finding> ranked = Finding.ranked(unskipped(Stream.concat(pending.stream(), findings.stream()).toList()));
+        if (ranked.stream().anyMatch(Finding::stops)) { throw new Refusal(ranked); }
+        tell(ranked);
+    }
+
+    private Slurm connect() {
+        connected = new LocalHost(project.folder());
+        return new Slurm(connected, timeout());
+    }
+
+    /** Makes a goal that runs on this machine ignore slurm.host. */
+    void stayHere() { here = true; }
+
+    Duration timeout() { return Duration.ofSeconds(settings.number(Setting.COMMAND_TIMEOUT, 1, 20)); }
+
+    Slurm slurm() { return slurm.get(); }
+
+    Host host() { return slurm().host(); }
+
+    /** Slurm, for a goal that cannot do without. */
+    Slurm requireSlurm() {
+        if (!slurm().installed()) {
+            throw Finding.error("no-slurm").saying("There is no Slurm on this machine.").seen("sbatch: command not found")
+                    .fix("Run this on the cluster's login node, or name that node with -Dslurm.host=USER@HOST. To run here: mvn package slurm:run").refusal();
+        }
+        return slurm();
+    }
+
+    /** Whether the program that the settings name lies in this module. */
+    public boolean hasProgram() throws IOException {
+        if (settings.has(Setting.APP)) { return settings.path(Setting.APP).filter(Files::exists).isPresent(); }
+        Path own = project.compiled().get().get(0).classes();
+        try (Classes classes = new Classes(List.of(own))) {
+            return settings.has(Setting.MAIN_CLASS) ? MainClass.startable(settings.text(Setting.MAIN_CLASS), classes) : !MainClass.candidates(classes, own).isEmpty() && project.dependencies().spark().isPresent();
+        }
+    }
+
+    public Runs runs() { return new Runs(settings.path(Setting.RUNS_DIRECTORY).orElse(project.folder().resolve("runs"))); }
+
+    Tracker tracker() { return new Tracker(slurm(), status -> status.seen().findings()); }
+
+    RunFolder selected() throws IOException { return runs().select(settings.text(Setting.JOB)); }
+
+    Path cache() {
+        String shared = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
+        return settings.path(Setting.CACHE_DIRECTORY).orElse((shared.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(shared)).resolve("spark-slurm"));
+    }
+
+    /** A path as the user would type it in the project's folder. */
+    String brief(Path path) { return path.startsWith(project.folder()) ? Disk.relative(project.folder(), path) : path.toString(); }
+
+    /** The option that selects a run; empty for the latest. */
+    String option(RunFolder run) throws IOException { return runs().find("").filter(run::equals).isPresent() ? "" : " -Dslurm.job=" + run.number(); }
+}

@@ -1,0 +1,15 @@
+package io.github.sparkslurm.mojo;
+
+import java.io.IOException;
+import io.github.sparkslurm.goal.Launching;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import io.github.sparkslurm.goal.Outcome;
+import io.github.sparkslurm.goal.Workspace;
+
+/** Builds the fat jar. The goals that need it do this themselves. */
+@Mojo(name = "jar", threadSafe = true, defaultPhase = LifecyclePhase.PACKAGE)
+public final class JarMojo extends JobMojo {
+    @Override
+    Outcome execute(Workspace workspace) throws IOException { return Launching.jar(workspace); }
+}

@@ -1,0 +1,21 @@
+package io.github.sparkslurm.mojo;
+
+import io.github.sparkslurm.finding.Console;
+import java.util.regex.Pattern;
+import io.github.sparkslurm.finding.Severity;
+
+/** Maven's log. Control characters from a job's output never reach the terminal. */
+record MavenConsole(org.apache.maven.plugin.logging.Log log) implements Console {
+    private static final Pattern CONTROL = Pattern.compile("\\e\\[[\\d;]*[A-Za-z]|[\\p{Cntrl}&&[^\\t\\n]]");
+
+    @Override
+    public void print(Severity level, String line) {
+        String plain = CONTROL.matcher(line).replaceAll("");
+        String shown = "UTF-8".equals(System.getProperty("native.encoding")) ? plain : plain.replace(" · ", ", ");
+        switch (level) {
+            case ERROR -> log.error(shown);
+            case WARNING -> log.warn(shown);
+            case NOTE -> log.info(shown);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package io.github.sparkslurm.mojo;
+
+import java.io.IOException;
+import io.github.sparkslurm.goal.Launching;
+import org.apache.maven.plugins.annotations.Mojo;
+import io.github.sparkslurm.goal.Outcome;
+import io.github.sparkslurm.goal.Workspace;
+
+/** Runs the job in the foreground: in this shell's allocation if it has one, else on this machine. */
+@Mojo(name = "run", threadSafe = true)
+public final class RunMojo extends JobMojo {
+    @Override
+    Outcome execute(Workspace workspace) throws IOException { return Launching.run(workspace); }
+}
