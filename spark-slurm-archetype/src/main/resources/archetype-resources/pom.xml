@@ -39,6 +39,13 @@
       <version>${d}{spark.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Left to itself, Maven picks an older version, with which Spark logs nothing in tests. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -1,15 +1,15 @@
 package io.github.sparkslurm.check;
 
-import io.github.sparkslurm.host.Command;
-import java.time.Duration;
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Host;
 import io.github.sparkslurm.script.Launcher;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import io.github.sparkslurm.finding.Severity;
 import java.util.stream.Stream;
-import io.github.sparkslurm.finding.Words;
 
 /** Can the compute nodes see a folder, and has it room? Asked on the login node, so only known local places are certain. */
 public final class FolderCheck {
@@ -19,29 +19,64 @@ public final class FolderCheck {
     private FolderCheck() {}
 
     public static List<Finding> inspect(Host host, Duration timeout, String folder, long neededBytes, String cure) {
-        List<String> facts = host.run(Command.of("bash", "-c", Launcher.text("folder.sh"), "folder", folder).within(timeout)).out().lines().toList();
+        List<String> facts = host.run(Command.of("bash", "-c", Launcher.text("folder.sh"), "folder", folder)
+                        .within(timeout))
+                .out()
+                .lines()
+                .toList();
         if (facts.size() < 5 || !facts.get(3).matches("\\d{1,15}")) {
-            return List.of(Finding.notChecked("whether the nodes can see " + folder, "its file system could not be examined"));
+            return List.of(
+                    Finding.notChecked("whether the nodes can see " + folder, "its file system could not be examined"));
         }
-        return Stream.of(visible(facts.get(0), facts.get(1), facts.get(2), facts.get(4).equals("alone"), cure), room(folder, Long.parseLong(facts.get(3)) << 10, neededBytes)).flatMap(Optional::stream).toList();
+        return Stream.of(
+                        visible(
+                                facts.get(0),
+                                facts.get(1),
+                                facts.get(2),
+                                facts.get(4).equals("alone"),
+                                cure),
+                        room(folder, Long.parseLong(facts.get(3)) << 10, neededBytes))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
-    static Optional<Finding> visible(String folder, String fileSystem, String homeFileSystem, boolean onlyNode, String cure) {
+    static Optional<Finding> visible(
+            String folder, String fileSystem, String homeFileSystem, boolean onlyNode, String cure) {
         boolean certain = folder.matches("(?s)/(tmp|dev/shm|run)(/.*)?");
-        if (onlyNode || fileSystem.matches(SHARED) || !(certain || homeFileSystem.matches(SHARED))) { return Optional.empty(); }
+        if (onlyNode || fileSystem.matches(SHARED) || !(certain || homeFileSystem.matches(SHARED))) {
+            return Optional.empty();
+        }
         return Optional.of(Finding.of("run-folder-not-shared", certain ? Severity.ERROR : Severity.WARNING)
-                .saying("%s is on this machine's own disk, which the compute nodes %s see.", folder, certain ? "cannot" : "may not").seen("file system %s", fileSystem).fix("%s", cure));
+                .saying(
+                        "%s is on this machine's own disk, which the compute nodes %s see.",
+                        folder, certain ? "cannot" : "may not")
+                .seen("file system %s", fileSystem)
+                .fix("%s", cure));
     }
 
     static Optional<Finding> room(String folder, long freeBytes, long neededBytes) {
-        if (freeBytes >= neededBytes + (MEGABYTES_FOR_LOGS << 20)) { return Optional.empty(); }
-        return Optional.of(Finding.of("disk-full", freeBytes < neededBytes + (1 << 20) ? Severity.ERROR : Severity.WARNING)
-                .saying("%s has too little room for the job's code, logs and results.", folder).seen("%s free", Words.bytes(freeBytes))
-                .fix("Free some space with mvn slurm:prune, or name a larger disk in slurm.runsDirectory."));
+        if (freeBytes >= neededBytes + (MEGABYTES_FOR_LOGS << 20)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                Finding.of("disk-full", freeBytes < neededBytes + (1 << 20) ? Severity.ERROR : Severity.WARNING)
+                        .saying("%s has too little room for the job's code, logs and results.", folder)
+                        .seen("%s free", Words.bytes(freeBytes))
+                        .fix("Free some space with mvn slurm:prune, or name a larger disk in slurm.runsDirectory."));
     }
 
     /** Courses hand out /projects/NAME, and students take NAME for their account. */
     public static boolean isStorage(Host host, String name) {
-        return name.matches("[\\w.-]+") && !host.run(Command.of("ls", "-d", "/projects/" + name, "/project/" + name, "/groups/" + name, "/work/" + name, "/scratch/" + name)).out().isBlank();
+        return name.matches("[\\w.-]+")
+                && !host.run(Command.of(
+                                "ls",
+                                "-d",
+                                "/projects/" + name,
+                                "/project/" + name,
+                                "/groups/" + name,
+                                "/work/" + name,
+                                "/scratch/" + name))
+                        .out()
+                        .isBlank();
     }
 }

@@ -1,18 +1,18 @@
 package io.github.sparkslurm.check;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.job.Memory;
+import io.github.sparkslurm.job.Resources;
+import io.github.sparkslurm.job.SparkSizing;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.github.sparkslurm.job.Memory;
 import java.util.Optional;
-import io.github.sparkslurm.job.Resources;
-import io.github.sparkslurm.finding.Severity;
-import io.github.sparkslurm.job.SparkSizing;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.github.sparkslurm.finding.Words;
 
 /** Heaps against the job's memory and cores. */
 public final class HeapCheck {
@@ -21,24 +21,43 @@ public final class HeapCheck {
     private HeapCheck() {}
 
     public static List<Finding> inspect(Resources asked, Map<String, String> conf, boolean python, boolean cluster) {
-        if (asked.memory().megabytes() == 0) { return List.of(); }
+        if (asked.memory().megabytes() == 0) {
+            return List.of();
+        }
         SparkSizing sizing = SparkSizing.of(asked, conf, python, cluster);
-        String chosen = Stream.of("spark.driver.memory", "spark.executor.memory").filter(name -> conf.containsKey(name) && (cluster || name.contains("driver"))).collect(Collectors.joining(" and "));
+        String chosen = Stream.of("spark.driver.memory", "spark.executor.memory")
+                .filter(name -> conf.containsKey(name) && (cluster || name.contains("driver")))
+                .collect(Collectors.joining(" and "));
         String cure = chosen.isEmpty() ? "Use " : "Leave out " + chosen + " to have the heap derived, or use ";
         List<Finding> findings = new ArrayList<>();
         if (sizing.needed().exceeds(asked.memory()) || !asked.memory().exceeds(sizing.heaps())) {
-            findings.add(overMemory(sizing.heaps(), asked.memory()).fix("%s%s", cure, asked.memorySetting(sizing.needed().roundedUp())));
+            findings.add(overMemory(sizing.heaps(), asked.memory())
+                    .fix("%s%s", cure, asked.memorySetting(sizing.needed().roundedUp())));
         }
-        perCore(sizing.executorHeap(), sizing.coresPerHeap()).map(low -> low.fix("%s", chosen.isEmpty()
-                ? "Use " + asked.memorySetting(Resources.defaultMemory(asked.nodes(), asked.cpus() + (cluster ? 1 : 0))) + ", or fewer CPUs."
-                : "Leave out " + chosen + " to have the heap derived, or raise it to " + enoughFor(sizing.coresPerHeap()) + ".")).ifPresent(findings::add);
+        perCore(sizing.executorHeap(), sizing.coresPerHeap())
+                .map(low -> low.fix(
+                        "%s",
+                        chosen.isEmpty()
+                                ? "Use "
+                                        + asked.memorySetting(Resources.defaultMemory(
+                                                asked.nodes(), asked.cpus() + (cluster ? 1 : 0)))
+                                        + ", or fewer CPUs."
+                                : "Leave out " + chosen + " to have the heap derived, or raise it to "
+                                        + enoughFor(sizing.coresPerHeap()) + "."))
+                .ifPresent(findings::add);
         if (!cluster && conf.containsKey("spark.executor.memory")) {
-            findings.add(Finding.warning("bad-setting").saying("spark.executor.memory has no effect on one node, where the driver runs the tasks.")
-                    .seen("spark.executor.memory=%s", conf.get("spark.executor.memory")).fix("Remove it, and set slurm.memory."));
+            findings.add(Finding.warning("bad-setting")
+                    .saying("spark.executor.memory has no effect on one node, where the driver runs the tasks.")
+                    .seen("spark.executor.memory=%s", conf.get("spark.executor.memory"))
+                    .fix("Remove it, and set slurm.memory."));
         }
         if (cluster && sizing.coresPerHeap() > asked.cpus()) {
-            findings.add(Finding.error("cores-mismatch").saying("No executor could start: each wants %d cores, and a node has %d.", sizing.coresPerHeap(), asked.cpus())
-                    .seen("spark.executor.cores=%d", sizing.coresPerHeap()).fix("Leave spark.executor.cores out."));
+            findings.add(Finding.error("cores-mismatch")
+                    .saying(
+                            "No executor could start: each wants %d cores, and a node has %d.",
+                            sizing.coresPerHeap(), asked.cpus())
+                    .seen("spark.executor.cores=%d", sizing.coresPerHeap())
+                    .fix("Leave spark.executor.cores out."));
         }
         return findings;
     }
@@ -47,15 +66,26 @@ public final class HeapCheck {
     public static Finding overMemory(Memory heaps, Memory memory) {
         boolean certain = !memory.exceeds(heaps);
         return Finding.of("heap-over-memory", certain ? Severity.ERROR : Severity.WARNING)
-                .saying(certain ? "A heap of %s does not fit in the job's %s: Slurm would kill it as it fills." : "A heap of %s leaves too little of the job's %s for the rest of Java.", heaps, memory)
+                .saying(
+                        certain
+                                ? "A heap of %s does not fit in the job's %s: Slurm would kill it as it fills."
+                                : "A heap of %s leaves too little of the job's %s for the rest of Java.",
+                        heaps,
+                        memory)
                 .seen("heap %s, memory %s a node", heaps, memory);
     }
 
     public static Optional<Finding> perCore(Memory heap, int cores) {
-        return heap.megabytes() >= LEAST_MEGABYTES_A_CORE * cores ? Optional.empty() : Optional.of(Finding.warning("heap-per-core-low")
-                .saying("%s share a heap of %s. The heap must grow with the cores.", Words.count(cores, "core"), heap)
-                .seen("%dM a core, below %dM", heap.megabytes() / cores, LEAST_MEGABYTES_A_CORE));
+        return heap.megabytes() >= LEAST_MEGABYTES_A_CORE * cores
+                ? Optional.empty()
+                : Optional.of(Finding.warning("heap-per-core-low")
+                        .saying(
+                                "%s share a heap of %s. The heap must grow with the cores.",
+                                Words.count(cores, "core"), heap)
+                        .seen("%dM a core, below %dM", heap.megabytes() / cores, LEAST_MEGABYTES_A_CORE));
     }
 
-    public static String enoughFor(int cores) { return new Memory(LEAST_MEGABYTES_A_CORE * cores).roundedUp().toString().toLowerCase(Locale.ROOT); }
+    public static String enoughFor(int cores) {
+        return new Memory(LEAST_MEGABYTES_A_CORE * cores).roundedUp().toString().toLowerCase(Locale.ROOT);
+    }
 }

@@ -1,27 +1,28 @@
 package io.github.sparkslurm.code;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.jar.Classes;
+import io.github.sparkslurm.jar.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.objectweb.asm.tree.ClassNode;
-import io.github.sparkslurm.jar.Classes;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.Deque;
-import io.github.sparkslurm.files.Disk;
-import java.nio.file.Files;
-import io.github.sparkslurm.finding.Finding;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
-import org.objectweb.asm.tree.MethodInsnNode;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.github.sparkslurm.jar.Program;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.github.sparkslurm.finding.Words;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** All that the program's own code gives away. */
 public final class CodeCheck {
@@ -33,19 +34,38 @@ public final class CodeCheck {
     private CodeCheck() {}
 
     public static Result inspect(Program program) throws IOException {
-        if (program.python()) { return new Result(python(program), 0, ""); }
-        if (program.mainClass().isEmpty()) { return new Result(List.of(), 0, ""); }
+        if (program.python()) {
+            return new Result(python(program), 0, "");
+        }
+        if (program.mainClass().isEmpty()) {
+            return new Result(List.of(), 0, "");
+        }
         try (Classes classes = new Classes(program.classPath())) {
             String main = program.mainClass().replace('.', '/');
-            // In a ready jar nothing marks the libraries, so the main class's first two package names stand for the author's code.
+            // In a ready jar nothing marks the libraries, so the main class's first two package names stand for the
+            // author's code.
             String prefix = program.classPath().size() > 1 ? "" : main.replaceFirst("^((?:[^/]+/){0,2}).*", "$1");
             Set<String> own = classes.namesIn(program.classPath().get(0)).stream()
-                    .filter(name -> name.startsWith(prefix) && !name.matches("scala/.*|org/apache/(hadoop|spark(?!/examples))/.*")).collect(Collectors.toSet());
+                    .filter(name -> name.startsWith(prefix)
+                            && !name.matches("scala/.*|org/apache/(hadoop|spark(?!/examples))/.*"))
+                    .collect(Collectors.toSet());
             Reach reach = new Reach(classes, own, main);
-            Optional<ClassNode> newest = Stream.concat(reach.classes(), reach.classes().flatMap(node -> node.methods.stream()).flatMap(method -> Flow.all(method, MethodInsnNode.class))
-                    .map(call -> call.owner).distinct().filter(name -> !name.startsWith("[")).flatMap(name -> classes.find(name).stream())).max(Comparator.comparingInt(Classes::release));
-            return new Result(Stream.concat(HardcodedMaster.inspect(reach).stream(), ClosureCheck.inspect(reach).stream()).distinct().toList(),
-                    newest.map(Classes::release).orElse(0), newest.map(node -> node.name.replace('/', '.')).orElse(""));
+            Optional<ClassNode> newest = Stream.concat(
+                            reach.classes(),
+                            reach.classes()
+                                    .flatMap(node -> node.methods.stream())
+                                    .flatMap(method -> Flow.all(method, MethodInsnNode.class))
+                                    .map(call -> call.owner)
+                                    .distinct()
+                                    .filter(name -> !name.startsWith("["))
+                                    .flatMap(name -> classes.find(name).stream()))
+                    .max(Comparator.comparingInt(Classes::release));
+            return new Result(
+                    Stream.concat(HardcodedMaster.inspect(reach).stream(), ClosureCheck.inspect(reach).stream())
+                            .distinct()
+                            .toList(),
+                    newest.map(Classes::release).orElse(0),
+                    newest.map(node -> node.name.replace('/', '.')).orElse(""));
         }
     }
 
@@ -57,13 +77,20 @@ public final class CodeCheck {
             String name = open.remove();
             Path file = Objects.requireNonNull(program.files().get(name));
             if (Files.size(file) > MOST_SOURCE_BYTES) {
-                findings.add(Finding.notChecked(Disk.name(file), "it is larger than " + Words.bytes(MOST_SOURCE_BYTES)));
+                findings.add(
+                        Finding.notChecked(Disk.name(file), "it is larger than " + Words.bytes(MOST_SOURCE_BYTES)));
                 continue;
             }
             String source = new String(Files.readAllBytes(file), UTF_8);
-            findings.addAll(PythonMaster.inspect(name.substring("python/".length()), source, name.equals(program.entry())));
-            Set<String> imported = source.lines().filter(line -> line.matches("\\s*(import|from) .*")).flatMap(line -> Stream.of(line.split("\\W+"))).collect(Collectors.toSet());
-            program.files().keySet().stream().filter(other -> imported.contains(other.replaceAll(".*/|\\.py$", "")) && seen.add(other)).forEach(open::add);
+            findings.addAll(
+                    PythonMaster.inspect(name.substring("python/".length()), source, name.equals(program.entry())));
+            Set<String> imported = source.lines()
+                    .filter(line -> line.matches("\\s*(import|from) .*"))
+                    .flatMap(line -> Stream.of(line.split("\\W+")))
+                    .collect(Collectors.toSet());
+            program.files().keySet().stream()
+                    .filter(other -> imported.contains(other.replaceAll(".*/|\\.py$", "")) && seen.add(other))
+                    .forEach(open::add);
         }
         return findings;
     }

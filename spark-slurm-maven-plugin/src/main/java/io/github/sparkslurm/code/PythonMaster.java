@@ -1,35 +1,44 @@
 package io.github.sparkslurm.code;
 
-import java.util.ArrayList;
 import io.github.sparkslurm.finding.Finding;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Finds a hard-coded master in Python source. */
 final class PythonMaster {
-    private static final Pattern COMMENT_OR_STRING = Pattern.compile("(?s)#[^\\n]*+|\"\"\".*?\"\"\"|'''.*?'''|(\"[^\"\\n]*+\"|'[^'\\n]*+')");
-    private static final Pattern SETTING = Pattern.compile("(?:\\.(?:master|setMaster)\\(|\\bSparkContext\\((?:[^()]{0,200}?\\bmaster\\s*=)?|(?:\\.(?:config|set|setSystemProperty)\\(|[\\[,]\\s*\\()\\s*[\"']spark\\.master[\"']\\s*,|[\"']spark\\.master[\"']\\s*:)"
-            + "\\s*(?:f?[\"']((?:local|spark://|yarn|k8s)[^\"']*)[\"'](?!\\s*if\\b)|(\\w+)\\s*[,)])");
+    private static final Pattern COMMENT_OR_STRING =
+            Pattern.compile("(?s)#[^\\n]*+|\"\"\".*?\"\"\"|'''.*?'''|(\"[^\"\\n]*+\"|'[^'\\n]*+')");
+    private static final Pattern SETTING = Pattern.compile(
+            "(?:\\.(?:master|setMaster)\\(|\\bSparkContext\\((?:[^()]{0,200}?\\bmaster\\s*=)?|(?:\\.(?:config|set|setSystemProperty)\\(|[\\[,]\\s*\\()\\s*[\"']spark\\.master[\"']\\s*,|[\"']spark\\.master[\"']\\s*:)"
+                    + "\\s*(?:f?[\"']((?:local|spark://|yarn|k8s)[^\"']*)[\"'](?!\\s*if\\b)|(\\w+)\\s*[,)])");
     private static final Pattern BRANCH = Pattern.compile("\\s*(if|elif|else|except)\\b(?!.*__name__).*");
 
     private PythonMaster() {}
 
     static List<Finding> inspect(String name, String source, boolean entry) {
-        String code = COMMENT_OR_STRING.matcher(source.replace("\r\n", "\n").replace("\uFEFF", ""))
-                .replaceAll(found -> found.group(1) != null ? "$1" : found.group().replaceAll("[^\\n]", ""));
+        String code = COMMENT_OR_STRING
+                .matcher(source.replace("\r\n", "\n").replace("\uFEFF", ""))
+                .replaceAll(
+                        found -> found.group(1) != null ? "$1" : found.group().replaceAll("[^\\n]", ""));
         List<Finding> findings = new ArrayList<>();
         for (MatchResult setting : SETTING.matcher(code).results().limit(20).toList()) {
             Optional<String> master = Optional.ofNullable(setting.group(1)).or(() -> constant(code, setting.group(2)));
             List<String> lines = List.of(code.substring(0, setting.start() + 1).split("\n", -1));
             List<String> around = enclosing(lines);
             boolean conditional = around.stream().anyMatch(BRANCH.asMatchPredicate());
-            boolean fallback = conditional && Pattern.compile("(?i)\\bif\\b.*(master|environ|getenv)").matcher(code).find();
-            boolean unused = around.stream().anyMatch(line -> entry ? isUncalled(line, code) : line.contains("__name__"));
+            boolean fallback = conditional
+                    && Pattern.compile("(?i)\\bif\\b.*(master|environ|getenv)")
+                            .matcher(code)
+                            .find();
+            boolean unused =
+                    around.stream().anyMatch(line -> entry ? isUncalled(line, code) : line.contains("__name__"));
             if (master.isPresent() && !fallback && !unused) {
-                findings.add(HardcodedMaster.finding(master.get(), name + ":" + lines.size(), !conditional && (entry || around.isEmpty()))
+                findings.add(HardcodedMaster.finding(
+                                master.get(), name + ":" + lines.size(), !conditional && (entry || around.isEmpty()))
                         .fix("Remove it. Without a master, PySpark runs locally by itself."));
             }
         }
@@ -38,8 +47,14 @@ final class PythonMaster {
 
     /** The text of a variable that is assigned once. */
     private static Optional<String> constant(String code, String variable) {
-        List<String> values = Pattern.compile("(?m)^[ \\t]*" + variable + "[ \\t]*=[ \\t]*(.*)").matcher(code).results().map(found -> found.group(1).strip()).toList();
-        return values.size() == 1 && values.get(0).matches("f?[\"'](local|spark://)[^\"']*[\"']") ? Optional.of(values.get(0).replaceAll("^f|[\"']", "")) : Optional.empty();
+        List<String> values = Pattern.compile("(?m)^[ \\t]*" + variable + "[ \\t]*=[ \\t]*(.*)")
+                .matcher(code)
+                .results()
+                .map(found -> found.group(1).strip())
+                .toList();
+        return values.size() == 1 && values.get(0).matches("f?[\"'](local|spark://)[^\"']*[\"']")
+                ? Optional.of(values.get(0).replaceAll("^f|[\"']", ""))
+                : Optional.empty();
     }
 
     /** The last line, and the block headers that it lies under. */
@@ -51,7 +66,9 @@ final class PythonMaster {
             int own = line.length() - line.stripLeading().length();
             if (!line.isBlank() && own < indent) {
                 indent = own;
-                if (line.matches("\\s*(if|elif|else|except|def)\\b.*")) { headers.add(line); }
+                if (line.matches("\\s*(if|elif|else|except|def)\\b.*")) {
+                    headers.add(line);
+                }
             }
         }
         return headers;
@@ -59,6 +76,11 @@ final class PythonMaster {
 
     private static boolean isUncalled(String header, String code) {
         Matcher function = Pattern.compile("\\s*def ([A-Za-z]\\w*)").matcher(header);
-        return function.lookingAt() && Pattern.compile("\\b" + function.group(1) + "\\b").matcher(code).results().count() == 1;
+        return function.lookingAt()
+                && Pattern.compile("\\b" + function.group(1) + "\\b")
+                                .matcher(code)
+                                .results()
+                                .count()
+                        == 1;
     }
 }

@@ -1,39 +1,45 @@
 package io.github.sparkslurm.code;
 
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import java.util.Comparator;
 import org.objectweb.asm.tree.FieldInsnNode;
-import java.util.HashSet;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
-import java.util.List;
 import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.Opcodes;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import org.objectweb.asm.tree.analysis.SourceValue;
-import java.util.stream.Stream;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
+import org.objectweb.asm.tree.analysis.SourceValue;
 
 /** Decides whether Java's serialization would fail on a value. Where it cannot tell, it says nothing. */
 final class Serializability {
     private static final int DEEPEST = 6;
-    private static final Pattern KNOWN_SERIALIZABLE = Pattern.compile("java/io/Serializable|org/apache/spark/(api/java/function/\\w+|sql/api/java/UDF\\d+|Partitioner|sql/expressions/Aggregator)");
-    private static final Pattern KNOWN_UNSERIALIZABLE = Pattern.compile("org/apache/spark/(api/java/Java)?SparkContext|org/apache/hadoop/(conf/Configuration|fs/FileSystem)"
-            + "|java/io/\\w*(Stream|Reader|Writer)|java/sql/(Connection|(Prepared)?Statement|ResultSet)|java/security/MessageDigest|java/net/(Socket|http/HttpClient)"
-            + "|java/nio/(file/Path|charset/Charset|ByteBuffer)|java/util/(concurrent/ExecutorService|logging/Logger|stream/Stream)|java/lang/Thread");
+    private static final Pattern KNOWN_SERIALIZABLE = Pattern.compile(
+            "java/io/Serializable|org/apache/spark/(api/java/function/\\w+|sql/api/java/UDF\\d+|Partitioner|sql/expressions/Aggregator)");
+    private static final Pattern KNOWN_UNSERIALIZABLE = Pattern.compile(
+            "org/apache/spark/(api/java/Java)?SparkContext|org/apache/hadoop/(conf/Configuration|fs/FileSystem)"
+                    + "|java/io/\\w*(Stream|Reader|Writer)|java/sql/(Connection|(Prepared)?Statement|ResultSet)|java/security/MessageDigest|java/net/(Socket|http/HttpClient)"
+                    + "|java/nio/(file/Path|charset/Charset|ByteBuffer)|java/util/(concurrent/ExecutorService|logging/Logger|stream/Stream)|java/lang/Thread");
 
     /** What cannot be serialized, and the fields that lead to it. */
     record Obstacle(String type, String path, boolean certain) {
-        Obstacle via(String step) { return new Obstacle(type, path.isEmpty() ? step : step + "." + path, certain); }
+        Obstacle via(String step) {
+            return new Obstacle(type, path.isEmpty() ? step : step + "." + path, certain);
+        }
 
-        Obstacle onlyLikely() { return new Obstacle(type, path, false); }
+        Obstacle onlyLikely() {
+            return new Obstacle(type, path, false);
+        }
     }
 
     /** A value and the method that has it. In a constructor, the arguments are those of the call that is being followed. */
@@ -41,67 +47,127 @@ final class Serializability {
 
     private final Reach reach;
 
-    Serializability(Reach reach) { this.reach = reach; }
+    Serializability(Reach reach) {
+        this.reach = reach;
+    }
 
     /** Certain only if every origin of the value is. */
     Optional<Obstacle> of(Value value, int depth) {
-        if (depth > DEEPEST || value.source().insns.size() > DEEPEST) { return Optional.empty(); }
-        return agreed(value.source().insns.stream().map(origin -> ofOrigin(value, origin, depth + 1)).toList());
+        if (depth > DEEPEST || value.source().insns.size() > DEEPEST) {
+            return Optional.empty();
+        }
+        return agreed(value.source().insns.stream()
+                .map(origin -> ofOrigin(value, origin, depth + 1))
+                .toList());
     }
 
     private static Optional<Obstacle> agreed(List<Optional<Obstacle>> all) {
-        boolean certain = all.stream().allMatch(each -> each.filter(Obstacle::certain).isPresent());
-        return all.stream().flatMap(Optional::stream).min(Comparator.comparing(Obstacle::type)).map(first -> certain ? first : first.onlyLikely());
+        boolean certain =
+                all.stream().allMatch(each -> each.filter(Obstacle::certain).isPresent());
+        return all.stream()
+                .flatMap(Optional::stream)
+                .min(Comparator.comparing(Obstacle::type))
+                .map(first -> certain ? first : first.onlyLikely());
     }
 
     private Optional<Obstacle> ofOrigin(Value value, AbstractInsnNode origin, int depth) {
         Flow flow = value.flow();
-        if (origin instanceof InvokeDynamicInsnNode lambda) { return ofLambda(value, lambda, depth); }
-        if (origin instanceof TypeInsnNode made && made.getOpcode() == Opcodes.NEW) {
-            Optional<MethodInsnNode> constructor = flow.all(MethodInsnNode.class).filter(call -> call.name.equals("<init>")
-                    && flow.operands(call, Type.getArgumentCount(call.desc) + 1).stream().limit(1).anyMatch(target -> target.insns.contains(made))).findFirst();
-            return ofExact(made.desc, constructor.map(call -> call.desc).orElse(""),
-                    constructor.stream().flatMap(call -> flow.arguments(call).stream()).map(source -> new Value(flow, source, value.arguments())).toList(), depth);
+        if (origin instanceof InvokeDynamicInsnNode lambda) {
+            return ofLambda(value, lambda, depth);
         }
-        if (flow.isThis(origin)) { return ofDeclared(Type.getObjectType(flow.owner.name), depth); }
+        if (origin instanceof TypeInsnNode made && made.getOpcode() == Opcodes.NEW) {
+            Optional<MethodInsnNode> constructor = flow.all(MethodInsnNode.class)
+                    .filter(call -> call.name.equals("<init>")
+                            && flow.operands(call, Type.getArgumentCount(call.desc) + 1).stream()
+                                    .limit(1)
+                                    .anyMatch(target -> target.insns.contains(made)))
+                    .findFirst();
+            return ofExact(
+                    made.desc,
+                    constructor.map(call -> call.desc).orElse(""),
+                    constructor.stream()
+                            .flatMap(call -> flow.arguments(call).stream())
+                            .map(source -> new Value(flow, source, value.arguments()))
+                            .toList(),
+                    depth);
+        }
+        if (flow.isThis(origin)) {
+            return ofDeclared(Type.getObjectType(flow.owner.name), depth);
+        }
         if (origin instanceof VarInsnNode parameter) {
             int position = flow.parameterIn(parameter.var);
-            return position < value.arguments().size() ? of(value.arguments().get(position), depth) : ofDeclared(Type.getArgumentTypes(flow.method.desc)[position], depth);
+            return position < value.arguments().size()
+                    ? of(value.arguments().get(position), depth)
+                    : ofDeclared(Type.getArgumentTypes(flow.method.desc)[position], depth);
         }
         if (origin instanceof FieldInsnNode field) {
-            return reach.isOwn(field.owner) ? agreed(writes(field.owner, field.name).map(write -> of(write, depth)).toList()) : ofDeclared(Type.getType(field.desc), depth);
+            return reach.isOwn(field.owner)
+                    ? agreed(writes(field.owner, field.name)
+                            .map(write -> of(write, depth))
+                            .toList())
+                    : ofDeclared(Type.getType(field.desc), depth);
         }
         if (origin instanceof MethodInsnNode call) {
-            Optional<Flow> body = reach.method(call.owner, call.name + call.desc).filter(found -> !reach.hasSubclass(call.owner) && !call.itf);
-            return body.isEmpty() ? ofDeclared(Type.getReturnType(call.desc), depth) : agreed(body.get().all(InsnNode.class).filter(end -> end.getOpcode() == Opcodes.ARETURN)
-                    .flatMap(end -> body.get().operands(end, 1).stream()).map(source -> of(new Value(body.get(), source, List.of()), depth)).toList());
+            Optional<Flow> body = reach.method(call.owner, call.name + call.desc)
+                    .filter(found -> !reach.hasSubclass(call.owner) && !call.itf);
+            return body.isEmpty()
+                    ? ofDeclared(Type.getReturnType(call.desc), depth)
+                    : agreed(body.get()
+                            .all(InsnNode.class)
+                            .filter(end -> end.getOpcode() == Opcodes.ARETURN)
+                            .flatMap(end -> body.get().operands(end, 1).stream())
+                            .map(source -> of(new Value(body.get(), source, List.of()), depth))
+                            .toList());
         }
         return Optional.empty();
     }
 
     private Optional<Obstacle> ofLambda(Value value, InvokeDynamicInsnNode lambda, int depth) {
-        if (!lambda.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory")) { return Optional.empty(); }
-        boolean serializable = lambda.bsmArgs.length > 3 && lambda.bsmArgs[3] instanceof Integer flags && (flags & java.lang.invoke.LambdaMetafactory.FLAG_SERIALIZABLE) != 0;
-        if (!serializable) { return Optional.of(new Obstacle(Type.getReturnType(lambda.desc).getInternalName(), "", true)); }
+        if (!lambda.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory")) {
+            return Optional.empty();
+        }
+        boolean serializable = lambda.bsmArgs.length > 3
+                && lambda.bsmArgs[3] instanceof Integer flags
+                && (flags & java.lang.invoke.LambdaMetafactory.FLAG_SERIALIZABLE) != 0;
+        if (!serializable) {
+            return Optional.of(new Obstacle(Type.getReturnType(lambda.desc).getInternalName(), "", true));
+        }
         // A function that tests for null may well be given one.
-        boolean expectsNull = Reach.body(lambda).flatMap(handle -> reach.method(handle.getOwner(), handle.getName() + handle.getDesc()))
-                .filter(body -> body.all(JumpInsnNode.class).anyMatch(jump -> jump.getOpcode() == Opcodes.IFNULL || jump.getOpcode() == Opcodes.IFNONNULL)).isPresent();
+        boolean expectsNull = Reach.body(lambda)
+                .flatMap(handle -> reach.method(handle.getOwner(), handle.getName() + handle.getDesc()))
+                .filter(body -> body.all(JumpInsnNode.class)
+                        .anyMatch(jump -> jump.getOpcode() == Opcodes.IFNULL || jump.getOpcode() == Opcodes.IFNONNULL))
+                .isPresent();
         Flow flow = value.flow();
-        return worst(flow.operands(lambda, Type.getArgumentCount(lambda.desc)).stream().flatMap(captured -> {
-            boolean isThis = captured.insns.stream().allMatch(flow::isThis);
-            boolean mayBeNull = expectsNull && !isThis && captured.insns.stream().anyMatch(origin -> origin.getOpcode() != Opcodes.NEW);
-            return of(new Value(flow, captured, value.arguments()), depth).map(found -> mayBeNull ? found.onlyLikely() : found)
-                    .map(found -> found.via(isThis ? "this" : flow.variable(lambda, captured).orElse("a value"))).stream();
-        }));
+        return worst(flow.operands(lambda, Type.getArgumentCount(lambda.desc)).stream()
+                .flatMap(captured -> {
+                    boolean isThis = captured.insns.stream().allMatch(flow::isThis);
+                    boolean mayBeNull = expectsNull
+                            && !isThis
+                            && captured.insns.stream().anyMatch(origin -> origin.getOpcode() != Opcodes.NEW);
+                    return of(new Value(flow, captured, value.arguments()), depth)
+                            .map(found -> mayBeNull ? found.onlyLikely() : found)
+                            .map(found -> found.via(
+                                    isThis
+                                            ? "this"
+                                            : flow.variable(lambda, captured).orElse("a value")))
+                            .stream();
+                }));
     }
 
     /** The object may be of any subclass of its declared type. */
     private Optional<Obstacle> ofDeclared(Type type, int depth) {
-        if (type.getSort() != Type.OBJECT) { return Optional.empty(); }
+        if (type.getSort() != Type.OBJECT) {
+            return Optional.empty();
+        }
         String name = type.getInternalName();
-        if (KNOWN_UNSERIALIZABLE.matcher(name).matches()) { return Optional.of(new Obstacle(name, "", true)); }
-        boolean exact = reach.type(name).filter(node -> (node.access & Opcodes.ACC_FINAL) != 0
-                || (reach.isOwn(name) && (node.access & Opcodes.ACC_ABSTRACT) == 0 && !reach.hasSubclass(name))).isPresent();
+        if (KNOWN_UNSERIALIZABLE.matcher(name).matches()) {
+            return Optional.of(new Obstacle(name, "", true));
+        }
+        boolean exact = reach.type(name)
+                .filter(node -> (node.access & Opcodes.ACC_FINAL) != 0
+                        || (reach.isOwn(name) && (node.access & Opcodes.ACC_ABSTRACT) == 0 && !reach.hasSubclass(name)))
+                .isPresent();
         return exact ? ofExact(name, "", List.of(), depth) : Optional.empty();
     }
 
@@ -109,29 +175,66 @@ final class Serializability {
         Set<String> ancestors = new HashSet<>();
         boolean allKnown = addAncestors(name, ancestors);
         if (ancestors.stream().noneMatch(KNOWN_SERIALIZABLE.asMatchPredicate())) {
-            return allKnown || KNOWN_UNSERIALIZABLE.matcher(name).matches() ? Optional.of(new Obstacle(name, "", true)) : Optional.empty();
+            return allKnown || KNOWN_UNSERIALIZABLE.matcher(name).matches()
+                    ? Optional.of(new Obstacle(name, "", true))
+                    : Optional.empty();
         }
-        List<ClassNode> own = ancestors.stream().filter(reach::isOwn).sorted().flatMap(ancestor -> reach.type(ancestor).stream()).toList();
-        if (own.stream().anyMatch(node -> node.methods.stream().anyMatch(method -> method.name.matches("writeObject|writeReplace|writeExternal"))
-                || node.fields.stream().anyMatch(field -> field.name.equals("serialPersistentFields")))) { return Optional.empty(); }
-        return worst(own.stream().filter(node -> isSerializable(node.name)).flatMap(node -> node.fields.stream().filter(field -> (field.access & (Opcodes.ACC_STATIC | Opcodes.ACC_TRANSIENT)) == 0)
-                .flatMap(field -> ofField(node, field.name, node.name.equals(name) ? constructor : "", arguments, depth)
-                        .map(found -> found.via(field.name.replaceFirst("^this\\$\\d+$", "this").replaceFirst("^val\\$", ""))).stream())));
+        List<ClassNode> own = ancestors.stream()
+                .filter(reach::isOwn)
+                .sorted()
+                .flatMap(ancestor -> reach.type(ancestor).stream())
+                .toList();
+        if (own.stream()
+                .anyMatch(node -> node.methods.stream()
+                                .anyMatch(method -> method.name.matches("writeObject|writeReplace|writeExternal"))
+                        || node.fields.stream().anyMatch(field -> field.name.equals("serialPersistentFields")))) {
+            return Optional.empty();
+        }
+        return worst(own.stream()
+                .filter(node -> isSerializable(node.name))
+                .flatMap(node -> node.fields.stream()
+                        .filter(field -> (field.access & (Opcodes.ACC_STATIC | Opcodes.ACC_TRANSIENT)) == 0)
+                        .flatMap(field ->
+                                ofField(node, field.name, node.name.equals(name) ? constructor : "", arguments, depth)
+                                        .map(found -> found.via(field.name
+                                                .replaceFirst("^this\\$\\d+$", "this")
+                                                .replaceFirst("^val\\$", "")))
+                                        .stream())));
     }
 
     /** A field that no constructor fills is null until it is used, which may well be on the executor. */
-    private Optional<Obstacle> ofField(ClassNode node, String field, String constructor, List<Value> arguments, int depth) {
+    private Optional<Obstacle> ofField(
+            ClassNode node, String field, String constructor, List<Value> arguments, int depth) {
         List<Value> writes = writes(node.name, field).toList();
-        List<Value> initial = writes.stream().filter(write -> write.flow().method.name.equals("<init>") && (constructor.isEmpty() || write.flow().method.desc.equals(constructor))).toList();
-        boolean everyConstructor = !constructor.isEmpty() || node.methods.stream().filter(method -> method.name.equals("<init>")).count() <= initial.size();
-        boolean settled = everyConstructor && writes.stream().allMatch(write -> write.flow().method.name.equals("<init>"));
-        return agreed(initial.stream().map(write -> of(new Value(write.flow(), write.source(), constructor.isEmpty() ? List.of() : arguments), depth)).toList())
+        List<Value> initial = writes.stream()
+                .filter(write -> write.flow().method.name.equals("<init>")
+                        && (constructor.isEmpty() || write.flow().method.desc.equals(constructor)))
+                .toList();
+        boolean everyConstructor = !constructor.isEmpty()
+                || node.methods.stream()
+                                .filter(method -> method.name.equals("<init>"))
+                                .count()
+                        <= initial.size();
+        boolean settled = everyConstructor
+                && writes.stream().allMatch(write -> write.flow().method.name.equals("<init>"));
+        return agreed(initial.stream()
+                        .map(write -> of(
+                                new Value(write.flow(), write.source(), constructor.isEmpty() ? List.of() : arguments),
+                                depth))
+                        .toList())
                 .map(found -> settled ? found : found.onlyLikely());
     }
 
     private Stream<Value> writes(String owner, String name) {
-        Predicate<FieldInsnNode> writing = field -> (field.getOpcode() == Opcodes.PUTFIELD || field.getOpcode() == Opcodes.PUTSTATIC) && field.owner.equals(owner) && field.name.equals(name);
-        return reach.with(FieldInsnNode.class, writing).flatMap(flow -> flow.all(FieldInsnNode.class).filter(writing).flatMap(write -> flow.operands(write, 1).stream()).map(source -> new Value(flow, source, List.of())));
+        Predicate<FieldInsnNode> writing =
+                field -> (field.getOpcode() == Opcodes.PUTFIELD || field.getOpcode() == Opcodes.PUTSTATIC)
+                        && field.owner.equals(owner)
+                        && field.name.equals(name);
+        return reach.with(FieldInsnNode.class, writing)
+                .flatMap(flow -> flow.all(FieldInsnNode.class)
+                        .filter(writing)
+                        .flatMap(write -> flow.operands(write, 1).stream())
+                        .map(source -> new Value(flow, source, List.of())));
     }
 
     private boolean isSerializable(String name) {
@@ -142,9 +245,17 @@ final class Serializability {
 
     /** Returns whether all of them could be read. */
     private boolean addAncestors(String name, Set<String> ancestors) {
-        if (!ancestors.add(name)) { return true; }
-        return reach.type(name).map(node -> Stream.concat(Stream.ofNullable(node.superName), node.interfaces.stream()).map(parent -> addAncestors(parent, ancestors)).reduce(true, Boolean::logicalAnd)).orElse(false);
+        if (!ancestors.add(name)) {
+            return true;
+        }
+        return reach.type(name)
+                .map(node -> Stream.concat(Stream.ofNullable(node.superName), node.interfaces.stream())
+                        .map(parent -> addAncestors(parent, ancestors))
+                        .reduce(true, Boolean::logicalAnd))
+                .orElse(false);
     }
 
-    private static Optional<Obstacle> worst(Stream<Obstacle> obstacles) { return obstacles.min(Comparator.comparing(obstacle -> !obstacle.certain())); }
+    private static Optional<Obstacle> worst(Stream<Obstacle> obstacles) {
+        return obstacles.min(Comparator.comparing(obstacle -> !obstacle.certain()));
+    }
 }

@@ -1,13 +1,17 @@
 package io.github.sparkslurm.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
@@ -15,10 +19,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.NotDirectoryException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /** File operations that either finish or leave the old state. */
 public final class Disk {
@@ -48,7 +50,8 @@ public final class Disk {
     public static void writePrivate(Path target, String text) throws IOException {
         replace(target, unfinished -> {
             if (unfinished.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                Files.createFile(unfinished, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                Files.createFile(
+                        unfinished, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             }
             Files.writeString(unfinished, text);
         });
@@ -78,13 +81,19 @@ public final class Disk {
     public static Path unfinishedBeside(Path target) throws IOException {
         String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
         Path folder = parent(target);
-        if (!Files.isDirectory(folder)) { Files.createDirectories(folder); }
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
         return folder.resolve(".unfinished-" + unique);
     }
 
-    public static Path parent(Path path) { return Objects.requireNonNull(path.toAbsolutePath().getParent()); }
+    public static Path parent(Path path) {
+        return Objects.requireNonNull(path.toAbsolutePath().getParent());
+    }
 
-    public static String name(Path path) { return String.valueOf(path.getFileName()); }
+    public static String name(Path path) {
+        return String.valueOf(path.getFileName());
+    }
 
     /** A path below a folder, with the slashes of zips, Markdown and the cluster. */
     public static String relative(Path folder, Path file) {
@@ -94,7 +103,9 @@ public final class Disk {
     /** Deletes a file or a tree. Links are removed, never followed. */
     public static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            for (Path child : children(path)) { delete(child); }
+            for (Path child : children(path)) {
+                delete(child);
+            }
         }
         Files.deleteIfExists(path);
     }
@@ -110,16 +121,26 @@ public final class Disk {
 
     /** The regular files at or below a path, by name. Files may come and go meanwhile, as in a running job's folder. */
     public static List<Path> filesUnder(Path path) throws IOException {
-        if (Files.isRegularFile(path)) { return List.of(path); }
+        if (Files.isRegularFile(path)) {
+            return List.of(path);
+        }
         List<Path> files = new ArrayList<>();
         for (Path child : children(path)) {
-            if (!(Files.isSymbolicLink(child) && Files.isDirectory(child))) { files.addAll(filesUnder(child)); }
+            if (!(Files.isSymbolicLink(child) && Files.isDirectory(child))) {
+                files.addAll(filesUnder(child));
+            }
         }
         return files;
     }
 
     public static long size(Path path) throws IOException {
-        return filesUnder(path).stream().mapToLong(file -> file.toFile().length()).sum();
+        long bytes = 0;
+        for (Path file : filesUnder(path)) {
+            bytes += file.getFileSystem().equals(FileSystems.getDefault())
+                    ? file.toFile().length()
+                    : Files.size(file);
+        }
+        return bytes;
     }
 
     /** A file that ships inside the plugin, beside a class. */

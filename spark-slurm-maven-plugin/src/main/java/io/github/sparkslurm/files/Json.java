@@ -1,19 +1,32 @@
 package io.github.sparkslurm.files;
 
-import java.util.Optional;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+
 /** Records and maps as JSON files. Jackson jr starts in a fraction of databind's time, which status cannot spare. */
 public final class Json {
-    private static final JSON MAPPER = JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT, JSON.Feature.WRITE_NULL_PROPERTIES);
+    private static final JSON MAPPER =
+            JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT, JSON.Feature.WRITE_NULL_PROPERTIES);
     private static final int MOST_BYTES = 16 << 20;
 
     private Json() {}
 
-    public static void write(Path file, Object value) throws IOException { Disk.write(file, MAPPER.asString(value) + "\n"); }
+    public static void write(Path file, Object value) throws IOException {
+        Disk.replace(file, unfinished -> {
+            try (OutputStream out = Files.newOutputStream(unfinished)) {
+                MAPPER.write(value, out);
+            }
+        });
+    }
+
+    public static String text(Object value) throws IOException {
+        return MAPPER.asString(value) + "\n";
+    }
 
     /** For files that only save time: one that is missing or damaged is simply made again. */
     public static <T> Optional<T> readCache(Path file, Class<T> type) {
@@ -26,8 +39,16 @@ public final class Json {
 
     public static <T> T read(Path file, Class<T> type) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            T value = MAPPER.beanFrom(type, in.readNBytes(MOST_BYTES));
-            if (value == null) { throw new IOException("no content"); }
+            return parse(in.readNBytes(MOST_BYTES), type);
+        }
+    }
+
+    public static <T> T parse(byte[] bytes, Class<T> type) throws IOException {
+        try {
+            T value = MAPPER.beanFrom(type, bytes);
+            if (value == null) {
+                throw new IOException("no content");
+            }
             return value;
         } catch (RuntimeException rejectedByConstructor) {
             throw new IOException("not the expected content", rejectedByConstructor);

@@ -1,5 +1,7 @@
 package io.github.sparkslurm.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
@@ -7,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Reads a log of any size line by line, in constant memory, and can go on where it stopped while the log grows. */
 public final class LogLines {
     private static final int LONGEST_LINE = 16 << 10;
@@ -17,7 +19,9 @@ public final class LogLines {
     private int length;
     private long position;
 
-    public LogLines(Path file) { this.file = file; }
+    public LogLines(Path file) {
+        this.file = file;
+    }
 
     /** Reads a whole log, a last line without its line end included. Longer lines are cut. */
     public static void read(Path file, Consumer<String> reader) throws IOException {
@@ -50,7 +54,9 @@ public final class LogLines {
     }
 
     public void finish(Consumer<String> reader) {
-        if (length > 0) { emit(reader); }
+        if (length > 0) {
+            emit(reader);
+        }
     }
 
     private void split(byte[] bytes, int end, Consumer<String> reader) {

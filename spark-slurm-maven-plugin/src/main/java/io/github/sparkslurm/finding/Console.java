@@ -3,6 +3,7 @@ package io.github.sparkslurm.finding;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+
 /** Where a goal speaks. */
 @FunctionalInterface
 public interface Console {
@@ -32,11 +33,13 @@ public interface Console {
     default void table(List<List<String>> rows) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         rows.forEach(row -> IntStream.range(0, row.size())
-                .forEach(column -> widths[column] = Math.max(widths[column], row.get(column).length())));
+                .forEach(column -> widths[column] =
+                        Math.max(widths[column], row.get(column).length())));
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < row.size(); column++) {
-                line.append(row.get(column)).append(" ".repeat(widths[column] - row.get(column).length() + 2));
+                line.append(row.get(column))
+                        .append(" ".repeat(widths[column] - row.get(column).length() + 2));
             }
             print(Severity.NOTE, line.toString().stripTrailing());
         }

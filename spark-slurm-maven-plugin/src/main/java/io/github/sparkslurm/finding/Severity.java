@@ -1,10 +1,15 @@
 package io.github.sparkslurm.finding;
 
 import java.util.Locale;
+
 /** How much a finding matters. Only an error stops a goal. */
 public enum Severity {
-    ERROR, WARNING, NOTE;
+    ERROR,
+    WARNING,
+    NOTE;
 
     @Override
-    public String toString() { return name().toLowerCase(Locale.ROOT); }
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

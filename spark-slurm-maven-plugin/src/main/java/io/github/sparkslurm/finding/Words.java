@@ -15,13 +15,19 @@ public final class Words {
     }
 
     public static String bytes(long bytes) {
-        if (bytes < 1024) { return bytes + "B"; }
+        if (bytes < 1024) {
+            return bytes + "B";
+        }
         int power = Math.min(4, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
         double scaled = bytes / Math.pow(1024, power);
-        return String.format(Locale.ROOT, scaled < 100 ? "%.1f" : "%.0f", scaled).replaceFirst("\\.0$", "") + " KMGT".charAt(power);
+        return String.format(Locale.ROOT, scaled < 100 ? "%.1f" : "%.0f", scaled)
+                        .replaceFirst("\\.0$", "")
+                + " KMGT".charAt(power);
     }
 
-    public static String percent(double share) { return Math.round(share * 100) + "%"; }
+    public static String percent(double share) {
+        return Math.round(share * 100) + "%";
+    }
 
     public static String seconds(double seconds) {
         return String.format(Locale.ROOT, seconds < 1 ? "%.2f s" : "%.1f s", seconds);
@@ -41,12 +47,15 @@ public final class Words {
     /** The candidate that a typist most likely meant, if any is close. */
     public static Optional<String> nearest(String typed, Collection<String> candidates) {
         int tolerance = Math.max(2, typed.length() / 3);
-        return candidates.stream().filter(candidate -> distance(typed, candidate) <= tolerance)
+        return candidates.stream()
+                .filter(candidate -> distance(typed, candidate) <= tolerance)
                 .min(Comparator.comparingInt(candidate -> distance(typed, candidate)));
     }
 
     public static int distance(String first, String second) {
-        return LevenshteinDistance.getDefaultInstance().apply(
-                shortened(first, 200).toLowerCase(Locale.ROOT), shortened(second, 200).toLowerCase(Locale.ROOT));
+        return LevenshteinDistance.getDefaultInstance()
+                .apply(
+                        shortened(first, 200).toLowerCase(Locale.ROOT),
+                        shortened(second, 200).toLowerCase(Locale.ROOT));
     }
 }

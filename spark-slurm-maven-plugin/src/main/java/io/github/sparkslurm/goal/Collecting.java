@@ -1,29 +1,83 @@
 package io.github.sparkslurm.goal;
 
+import io.github.sparkslurm.bench.Result;
+import io.github.sparkslurm.diagnose.Diagnosis;
+import io.github.sparkslurm.eventlog.EventLogs;
+import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.report.BenchReport;
+import io.github.sparkslurm.report.RunReport;
 import io.github.sparkslurm.run.Collector;
-import java.io.IOException;
-import io.github.sparkslurm.slurm.JobState;
-import java.nio.file.Path;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunStatus;
+import io.github.sparkslurm.slurm.JobState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
-/** Brings a run's results into the build folder. */
+/** Brings a run's results into the build folder, and writes its report there. */
 public final class Collecting {
+    /** A collected run. */
+    record Collected(Path folder, Diagnosis diagnosis, List<Result> experiments) {}
+
     private Collecting() {}
 
-    public static Outcome collect(Workspace workspace) throws IOException { return collect(workspace, workspace.tracker().observe(workspace.selected())); }
+    public static Outcome collect(Workspace workspace) throws IOException {
+        return show(workspace, workspace.tracker().observe(workspace.selected()));
+    }
 
     /** The end of a goal that waited: it fails unless the job succeeded. */
     static Outcome finish(Workspace workspace, RunStatus status) throws IOException {
-        Outcome outcome = collect(workspace, status);
-        return status.state().equals(JobState.COMPLETED) ? outcome : outcome.failing("Run %d is %s. %s".formatted(status.folder().number(), status.state(), status.note()));
+        Outcome outcome = show(workspace, status);
+        return status.state().equals(JobState.COMPLETED)
+                ? outcome
+                : outcome.failing(
+                        "Run %d is %s: %s".formatted(status.folder().number(), status.state(), status.note()));
     }
 
-    private static Outcome collect(Workspace workspace, RunStatus status) throws IOException {
+    static Collected gather(Workspace workspace, RunStatus status) throws IOException {
         RunFolder run = status.folder();
         Path target = workspace.project.slurmFolder().resolve(String.valueOf(run.number()));
+        workspace.host().fetch(run::outputs);
         Collector.collect(run, target);
-        workspace.tell(status.seen().findings());
-        return Outcome.next("Next").with(status.json());
+        Diagnosis diagnosis = Diagnosing.of(workspace, status);
+        List<Result> experiments = Result.of(run, EventLogs::readMain);
+        (experiments.isEmpty() ? RunReport.of(status, diagnosis) : BenchReport.of(status, diagnosis, experiments))
+                .writeTo(target);
+        if (!experiments.isEmpty()) {
+            Disk.write(target.resolve("samples.csv"), BenchReport.samplesCsv(status, experiments));
+        }
+        return new Collected(target, diagnosis, experiments);
+    }
+
+    private static Outcome show(Workspace workspace, RunStatus status) throws IOException {
+        Collected collected = gather(workspace, status);
+        workspace.tell(collected.diagnosis().findings());
+        for (Result result : collected.experiments()) {
+            workspace.console.say(
+                    "%s: %s Answers: %s.", result.experiment().name(), result.verdict(), result.answers());
+            if (!result.measured().isEmpty()) {
+                workspace.console.table(BenchReport.levels(result));
+            }
+            result.plateau().ifPresent(why -> workspace.console.say("%s", why));
+            workspace.tell(result.findings());
+        }
+        String folder = workspace.brief(collected.folder());
+        int files = Disk.filesUnder(collected.folder().resolve("results")).size();
+        if (collected.experiments().isEmpty()) {
+            workspace.console.say("results  %s in %s/results", Words.count(files, "file"), folder);
+        }
+        workspace.console.say("report   %s/report.html, and report.md", folder);
+        String next = status.state().equals(JobState.COMPLETED)
+                ? "handin"
+                : status.state().live()
+                        ? "collect, again when it has ended"
+                        : "logs" + workspace.option(status.folder());
+        return Outcome.next("Run %d is %s. Next: mvn slurm:%s", status.folder().number(), status.state(), next)
+                .with(status.json())
+                .with("collected", collected.folder().toString())
+                .with(
+                        "experiments",
+                        collected.experiments().stream().map(Result::json).toList());
     }
 }

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param next its last line, which names the next command
  */
 public record Outcome(Map<String, @Nullable Object> json, String failure, String next) {
-    static Outcome next(String format, Object... values) { return new Outcome(Map.of(), "", String.format(Locale.ROOT, format, values)); }
+    static Outcome next(String format, Object... values) {
+        return new Outcome(Map.of(), "", String.format(Locale.ROOT, format, values));
+    }
 
     Outcome with(Map<String, @Nullable Object> more) {
         Map<String, @Nullable Object> all = new LinkedHashMap<>(json);
@@ -21,7 +23,11 @@ public record Outcome(Map<String, @Nullable Object> json, String failure, String
         return new Outcome(all, failure, next);
     }
 
-    Outcome with(String key, @Nullable Object value) { return with(Collections.singletonMap(key, value)); }
+    Outcome with(String key, @Nullable Object value) {
+        return with(Collections.singletonMap(key, value));
+    }
 
-    Outcome failing(String why) { return new Outcome(json, why, next); }
+    Outcome failing(String why) {
+        return new Outcome(json, why, next);
+    }
 }

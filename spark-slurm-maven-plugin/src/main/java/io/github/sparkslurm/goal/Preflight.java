@@ -1,53 +1,60 @@
 package io.github.sparkslurm.goal;
 
-import io.github.sparkslurm.slurm.Allocation;
-import java.util.ArrayList;
-import io.github.sparkslurm.host.Background;
-import io.github.sparkslurm.code.CodeCheck;
-import io.github.sparkslurm.host.Command;
-import io.github.sparkslurm.software.Compatibility;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.github.sparkslurm.script.Directives;
-import java.nio.file.Files;
-import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.check.FolderCheck;
-import io.github.sparkslurm.run.Foreground;
-import java.util.HashMap;
 import io.github.sparkslurm.check.HeapCheck;
+import io.github.sparkslurm.check.MasterCheck;
+import io.github.sparkslurm.check.RequestCheck;
+import io.github.sparkslurm.code.CodeCheck;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Refusal;
+import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.host.Background;
+import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Host;
-import java.io.IOException;
+import io.github.sparkslurm.jar.Classes;
+import io.github.sparkslurm.jar.MainClass;
+import io.github.sparkslurm.jar.Program;
 import io.github.sparkslurm.job.Job;
 import io.github.sparkslurm.job.JobReader;
-import io.github.sparkslurm.lint.Lint;
-import java.util.List;
-import java.util.Map;
-import io.github.sparkslurm.check.MasterCheck;
 import io.github.sparkslurm.job.Memory;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.github.sparkslurm.run.Plan;
-import io.github.sparkslurm.jar.Program;
 import io.github.sparkslurm.job.Project;
-import io.github.sparkslurm.lint.ProjectRules;
-import io.github.sparkslurm.finding.Refusal;
-import io.github.sparkslurm.check.RequestCheck;
 import io.github.sparkslurm.job.Resources;
-import io.github.sparkslurm.script.Script;
-import java.util.Set;
 import io.github.sparkslurm.job.Setting;
-import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.job.Settings;
+import io.github.sparkslurm.job.SparkSizing;
+import io.github.sparkslurm.lint.Lint;
+import io.github.sparkslurm.lint.ProjectRules;
+import io.github.sparkslurm.run.Foreground;
+import io.github.sparkslurm.run.Plan;
+import io.github.sparkslurm.script.Directives;
+import io.github.sparkslurm.script.Script;
+import io.github.sparkslurm.script.Template;
+import io.github.sparkslurm.slurm.Allocation;
 import io.github.sparkslurm.slurm.Slurm;
+import io.github.sparkslurm.software.Compatibility;
 import io.github.sparkslurm.software.Software;
 import io.github.sparkslurm.software.SoftwareChoice;
-import io.github.sparkslurm.job.SparkSizing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import io.github.sparkslurm.script.Template;
-import io.github.sparkslurm.finding.Words;
 
 /** Makes a plan from the settings and checks all of it, so that every mistake is shown at once. */
 final class Preflight {
     /** Where the job will run. */
-    enum Target { QUEUE, ALLOCATION, HERE }
+    enum Target {
+        QUEUE,
+        ALLOCATION,
+        HERE
+    }
 
     private static final int LOGIN_NODE_CPUS = 2;
     private static final Memory LOGIN_NODE_MEMORY = Memory.gigabytes(2);
@@ -55,6 +62,7 @@ final class Preflight {
     private final Workspace workspace;
     private final Target target;
     private final boolean hasSlurm;
+    private List<String> otherMainClasses = List.of();
     private final List<Finding> findings = new CopyOnWriteArrayList<>();
     private final Optional<Supplier<RequestCheck>> request;
 
@@ -63,32 +71,52 @@ final class Preflight {
         this.target = target;
         Slurm slurm = workspace.slurm();
         hasSlurm = slurm.installed();
-        request = target == Target.QUEUE && hasSlurm ? Optional.of(Background.start(() -> RequestCheck.of(slurm))) : Optional.empty();
+        request = target == Target.QUEUE && hasSlurm
+                ? Optional.of(Background.start(() -> RequestCheck.of(slurm)))
+                : Optional.empty();
     }
 
     /** In this shell's allocation if it has one, else on this machine. */
-    static Target foreground(Workspace workspace) { return Foreground.allocation(workspace.host()).isEmpty() ? Target.HERE : Target.ALLOCATION; }
+    static Target foreground(Workspace workspace) {
+        return Foreground.allocation(workspace.host()).isEmpty() ? Target.HERE : Target.ALLOCATION;
+    }
 
     /** The job as it will run at the target. */
-    Job job() {
-        Job job = JobReader.read(workspace.settings, findings);
+    Job job(Settings settings) {
+        Job job = JobReader.read(settings, findings);
         Resources asked = job.resources();
-        return job.with(switch (target) {
-            case HERE -> forThisMachine(asked);
-            case ALLOCATION -> Allocation.granted(workspace.slurm(), asked);
-            case QUEUE -> request.map(check -> check.get().cluster().accounts()).filter(accounts -> accounts.size() == 1 && asked.account().isEmpty())
-                    .map(accounts -> asked.withAccount(accounts.get(0))).orElse(asked);
-        });
+        return job.with(
+                switch (target) {
+                    case HERE -> forThisMachine(asked);
+                    case ALLOCATION -> Allocation.granted(workspace.slurm(), asked);
+                    case QUEUE ->
+                        request.map(check -> check.get().cluster().accounts())
+                                .filter(accounts ->
+                                        accounts.size() == 1 && asked.account().isEmpty())
+                                .map(accounts -> asked.withAccount(accounts.get(0)))
+                                .orElse(asked);
+                });
     }
 
     private Resources forThisMachine(Resources asked) {
-        int cpus = Math.min(asked.cpus(), hasSlurm ? LOGIN_NODE_CPUS : workspace.settings.onCommandLine(Setting.CPUS) ? asked.cpus() : Runtime.getRuntime().availableProcessors());
-        long installed = ((com.sun.management.OperatingSystemMXBean) java.lang.management.ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize() >> 20;
+        int cpus = Math.min(
+                asked.cpus(),
+                hasSlurm
+                        ? LOGIN_NODE_CPUS
+                        : workspace.settings.onCommandLine(Setting.CPUS)
+                                ? asked.cpus()
+                                : Runtime.getRuntime().availableProcessors());
+        long installed = ((com.sun.management.OperatingSystemMXBean)
+                                java.lang.management.ManagementFactory.getOperatingSystemMXBean())
+                        .getTotalMemorySize()
+                >> 20;
         Memory most = hasSlurm ? LOGIN_NODE_MEMORY : new Memory(Math.max(1024, installed * 3 / 4));
         Memory memory = asked.memory().megabytes() == 0 || asked.memory().exceeds(most) ? most : asked.memory();
         String size = Words.count(cpus, "CPU") + " and " + memory;
         if (hasSlurm) {
-            findings.add(Finding.warning("login-node").saying("This looks like a login node, which others share, so the run is kept to %s.", size).seen("sbatch is here, and this shell has no allocation")
+            findings.add(Finding.warning("login-node")
+                    .saying("This looks like a login node, which others share, so the run is kept to %s.", size)
+                    .seen("sbatch is here, and this shell has no allocation")
                     .fix("For more than a quick try: mvn package slurm:submit, or salloc first."));
         } else if (asked.nodes() > 1 || cpus < asked.cpus() || !memory.equals(asked.memory())) {
             workspace.console.say("This machine is smaller than the job's request, so the run gets %s.", size);
@@ -96,26 +124,78 @@ final class Preflight {
         return asked.withSize(1, cpus, memory);
     }
 
-    Plan plan(Plan.Kind kind) throws IOException { return plan(kind, job()); }
+    Plan plan(Plan.Kind kind) throws IOException {
+        return plan(kind, job(workspace.settings));
+    }
+
+    /** Further main classes of the same jar that the job will start. */
+    void alsoCheck(List<String> mainClasses) {
+        otherMainClasses = mainClasses;
+    }
+
+    private List<Finding> inspectOther(Program program, String mainClass) throws IOException {
+        try (Classes classes = new Classes(program.classPath())) {
+            return CodeCheck.inspect(new Program(
+                            program.files(),
+                            program.hash(),
+                            MainClass.choose(
+                                    mainClass, classes, program.classPath().get(0)),
+                            program.classPath()))
+                    .findings();
+        }
+    }
+
+    /** Adds to what the plan will show. */
+    void note(List<Finding> more) {
+        findings.addAll(more);
+    }
 
     /** Refuses if any check finds an error. */
     Plan plan(Plan.Kind kind, Job job) throws IOException {
         Host host = workspace.host();
         Project project = workspace.project;
         Template template = noting(this::template, Template.shipped());
-        Plan bare = new Plan(kind, project, job, Program.NONE, Software.unknown(job.modules()), template, workspace.cache(), workspace.settings.redacted());
+        Plan bare = new Plan(
+                kind,
+                project,
+                job,
+                Program.NONE,
+                Software.unknown(job.modules()),
+                template,
+                workspace.cache(),
+                workspace.settings.redacted(),
+                Plan.Attachments.NONE);
         Supplier<Software> choosing = Background.start(() -> noting(() -> software(bare), bare.software()));
         Supplier<List<Finding>> folders = Background.start(() -> folders(job));
         Program program = kind == Plan.Kind.CLUSTER ? Program.NONE : noting(() -> program(job), Program.NONE);
         CodeCheck.Result code = noting(() -> CodeCheck.inspect(program), new CodeCheck.Result(List.of(), 0, ""));
         findings.addAll(code.findings());
-        Plan plan = new Plan(kind, project, job, program, choosing.get(), template, bare.cache(), bare.settings());
+        for (String mainClass : program.classPath().isEmpty() ? List.<String>of() : otherMainClasses) {
+            findings.addAll(noting(() -> inspectOther(program, mainClass), List.of()));
+        }
+        Plan plan = new Plan(
+                kind,
+                project,
+                job,
+                program,
+                choosing.get(),
+                template,
+                bare.cache(),
+                bare.settings(),
+                Plan.Attachments.NONE);
         findings.addAll(Compatibility.java(plan.software(), code.release(), code.newestClass()));
         findings.addAll(folders.get());
-        job.launch().stage().stream().filter(input -> host.run(Command.of("test", "-e", input)).exitCode() == 1).forEach(input -> findings.add(Finding.error("missing-input")
-                .saying("slurm.stage names %s, which does not exist.", input).seen("looked in %s", host.locate(project.folder())).fix("Give its path from the project's folder.")));
+        job.launch().stage().stream()
+                .filter(input -> !Files.exists(workspace.settings.resolve(Setting.STAGE, input))
+                        && host.run(Command.of("test", "-e", input)).exitCode() == 1)
+                .forEach(input -> findings.add(Finding.error("missing-input")
+                        .saying("slurm.stage names %s, which does not exist.", input)
+                        .seen("looked in %s", host.locate(project.folder()))
+                        .fix("Give its path from the project's folder.")));
         Optional<Script> script = noting(() -> Optional.of(plan.draft(host)), Optional.empty());
-        Resources asked = script.filter(rendered -> target == Target.QUEUE).map(rendered -> Directives.of(rendered).resources()).orElse(job.resources());
+        Resources asked = script.filter(rendered -> target == Target.QUEUE)
+                .map(rendered -> Directives.of(rendered).resources())
+                .orElse(job.resources());
         script.ifPresent(rendered -> inspect(rendered, plan, asked));
         workspace.require(findings);
         describe(plan, asked);
@@ -123,38 +203,77 @@ final class Preflight {
     }
 
     private Template template() throws IOException {
-        Path file = workspace.settings.path(Setting.TEMPLATE).orElse(workspace.project.folder().resolve("src/main/slurm/job.sbatch"));
+        Path file = workspace
+                .settings
+                .path(Setting.TEMPLATE)
+                .orElse(workspace.project.folder().resolve("src/main/slurm/job.sbatch"));
         if (!Files.isRegularFile(file) && workspace.settings.has(Setting.TEMPLATE)) {
-            throw workspace.settings.bad(Setting.TEMPLATE, "names a file that does not exist", "src/main/slurm/job.sbatch").refusal();
+            throw workspace
+                    .settings
+                    .bad(Setting.TEMPLATE, "names a file that does not exist", "src/main/slurm/job.sbatch")
+                    .refusal();
         }
         return Files.isRegularFile(file) ? Template.read(file, workspace.brief(file)) : Template.shipped();
     }
 
     private Software software(Plan bare) {
         Job job = bare.job();
-        SoftwareChoice choice = new SoftwareChoice(workspace.host(), workspace.timeout(), bare.project().dependencies(), Optional.of(job.launch().python()).filter(named -> job.python()), findings);
+        SoftwareChoice choice = new SoftwareChoice(
+                workspace.host(),
+                workspace.timeout(),
+                bare.project().dependencies(),
+                Optional.of(job.launch().python()).filter(named -> job.python()),
+                findings);
         List<String> inTemplate = new Lint(bare.draft(workspace.host())).modules();
         List<String> named = inTemplate.isEmpty() ? job.modules() : inTemplate;
         Software software = target == Target.HERE || !hasSlurm ? choice.here(named) : choice.onCluster(named);
         // What the template loads by hand needs no second line.
-        return software.loading(software.modules().stream().filter(module -> job.modules().contains(module) || !named.contains(module)).toList());
+        return software.loading(software.modules().stream()
+                .filter(module -> job.modules().contains(module) || !named.contains(module))
+                .toList());
     }
 
     private Program program(Job job) throws IOException {
-        if (job.app().isEmpty()) { return Program.ofProject(workspace.project, job.mainClass(), true, workspace.skips("stale-jar"), workspace.console); }
-        if (job.python()) { return Program.ofPython(job.app().get(), Set.of(workspace.runs().directory(), workspace.project.buildFolder())); }
+        if (job.app().isEmpty()) {
+            return Program.ofProject(
+                    workspace.project, job.mainClass(), true, workspace.skips("stale-jar"), workspace.console);
+        }
+        if (job.python()) {
+            return Program.ofPython(
+                    job.app().get(), Set.of(workspace.runs().directory(), workspace.project.buildFolder()));
+        }
         // The POM's main class is that of the project's own jar.
-        return Program.ofJar(job.app().get(), workspace.settings.onCommandLine(Setting.APP) && !workspace.settings.onCommandLine(Setting.MAIN_CLASS) ? "" : job.mainClass(), job.mainClass());
+        return Program.ofJar(
+                job.app().get(),
+                workspace.settings.onCommandLine(Setting.APP) && !workspace.settings.onCommandLine(Setting.MAIN_CLASS)
+                        ? ""
+                        : job.mainClass(),
+                job.mainClass());
     }
 
     private List<Finding> folders(Job job) {
-        if (target == Target.HERE || !hasSlurm) { return List.of(); }
+        if (target == Target.HERE || !hasSlurm) {
+            return List.of();
+        }
         Host host = workspace.host();
-        long needed = job.app().orElse(workspace.project.slurmFolder().resolve(workspace.project.name() + ".jar")).toFile().length();
-        List<Finding> found = new ArrayList<>(FolderCheck.inspect(host, workspace.timeout(), host.locate(workspace.runs().directory()), needed,
+        long needed = job.app()
+                .orElse(workspace.project.slurmFolder().resolve(workspace.project.name() + ".jar"))
+                .toFile()
+                .length();
+        List<Finding> found = new ArrayList<>(FolderCheck.inspect(
+                host,
+                workspace.timeout(),
+                host.locate(workspace.runs().directory()),
+                needed,
                 "Move the project into your home or project folder, or name such a folder in slurm.runsDirectory."));
         if (workspace.runs().directory().startsWith(workspace.project.buildFolder())) {
-            found.add(workspace.settings.bad(Setting.RUNS_DIRECTORY, "lies in the build folder, where mvn clean would delete a queued job", "runs").as(Severity.WARNING));
+            found.add(workspace
+                    .settings
+                    .bad(
+                            Setting.RUNS_DIRECTORY,
+                            "lies in the build folder, where mvn clean would delete a queued job",
+                            "runs")
+                    .as(Severity.WARNING));
         }
         return found;
     }
@@ -163,8 +282,12 @@ final class Preflight {
         Host host = workspace.host();
         Lint lint = new Lint(script);
         String draftFolder = host.locate(plan.draftFolder());
-        Lint.Site site = new Lint.Site(request.flatMap(check -> check.get().cluster().version()), request.map(check -> check.get().cluster().user()).orElse("%u"),
-                folder -> target != Target.QUEUE || (folder + "/").equals(draftFolder + "/") || host.run(Command.of("test", "-d", folder)).ok());
+        Lint.Site site = new Lint.Site(
+                request.flatMap(check -> check.get().cluster().version()),
+                request.map(check -> check.get().cluster().user()).orElse("%u"),
+                folder -> target != Target.QUEUE
+                        || (folder + "/").equals(draftFolder + "/")
+                        || host.run(Command.of("test", "-d", folder)).ok());
         List<Finding> ofScript = new ArrayList<>(lint.inspect(site));
         lint.syntax(host, workspace.timeout()).ifPresent(ofScript::add);
         ofScript.addAll(ProjectRules.inspect(script, lint));
@@ -174,33 +297,58 @@ final class Preflight {
         findings.addAll(HeapCheck.inspect(asked, conf, plan.job().python(), isCluster(plan, asked)));
         if (plan.kind() != Plan.Kind.BENCH) {
             MasterCheck.inspect(conf.getOrDefault("spark.master", ""), asked.nodes(), asked.cpus())
-                    .forEach(finding -> findings.add(finding.seen("spark.master=%s", conf.get("spark.master")).fix("Leave spark.master out; it is derived from slurm.nodes and slurm.cpus.")));
+                    .forEach(finding -> findings.add(finding.seen("spark.master=%s", conf.get("spark.master"))
+                            .fix("Leave spark.master out; it is derived from slurm.nodes and slurm.cpus.")));
         }
-        if (target == Target.QUEUE && !hasSlurm) { findings.add(Finding.notChecked("the request against a cluster", "there is no Slurm on this machine")); }
+        if (target == Target.QUEUE && !hasSlurm) {
+            findings.add(Finding.notChecked("the request against a cluster", "there is no Slurm on this machine"));
+        }
         boolean readable = ofScript.stream().noneMatch(Finding::stops);
-        request.ifPresent(check -> findings.addAll(check.get().inspect(asked, script).stream().filter(finding -> readable || !finding.id().matches("bad-directive|job-rejected")).toList()));
+        request.ifPresent(check -> findings.addAll(check.get().inspect(asked, script).stream()
+                .filter(finding -> readable || !finding.id().matches("bad-directive|job-rejected"))
+                .toList()));
         if (request.isPresent() && !workspace.slurm().ignoredVariables().isEmpty()) {
-            findings.add(Finding.note("ignored-variable").saying("Variables of your shell would override the script, so the plugin does not pass them to sbatch.")
-                    .seen("%s", String.join(", ", workspace.slurm().ignoredVariables())).fix("Use the slurm.* settings in their place."));
+            findings.add(Finding.note("ignored-variable")
+                    .saying(
+                            "Variables of your shell would override the script, so the plugin does not pass them to sbatch.")
+                    .seen("%s", String.join(", ", workspace.slurm().ignoredVariables()))
+                    .fix("Use the slurm.* settings in their place."));
         }
     }
 
-    private static boolean isCluster(Plan plan, Resources asked) { return asked.nodes() > 1 || plan.kind() == Plan.Kind.CLUSTER; }
+    private static boolean isCluster(Plan plan, Resources asked) {
+        return asked.nodes() > 1 || plan.kind() == Plan.Kind.CLUSTER;
+    }
 
     private void describe(Plan plan, Resources asked) {
         SparkSizing sizing = SparkSizing.of(asked, plan.job().conf(), plan.job().python(), isCluster(plan, asked));
-        String memory = asked.memory().megabytes() == 0 ? "memory as granted" : "%s (%sheap %s)".formatted(asked.memory(), isCluster(plan, asked) ? "executor " : "", Words.bytes(sizing.executorHeap().megabytes() << 20));
+        String memory = asked.memory().megabytes() == 0
+                ? "memory as granted"
+                : "%s (%sheap %s)"
+                        .formatted(
+                                asked.memory(),
+                                isCluster(plan, asked) ? "executor " : "",
+                                Words.bytes(sizing.executorHeap().megabytes() << 20));
         String size = String.join(" · ", Words.count(asked.nodes(), "node"), Words.count(asked.cpus(), "CPU"), memory);
-        workspace.console.say("%s", request.map(check -> "account  " + check.get().describe(asked, size)).orElse("size     " + size));
+        workspace.console.say(
+                "%s",
+                request.map(check -> "account  " + check.get().describe(asked, size))
+                        .orElse("size     " + size));
         workspace.console.say("spark    %s", plan.software().choice());
     }
 
-    private interface Step<T> { T take() throws IOException; }
+    private interface Step<T> {
+        T take() throws IOException;
+    }
 
     /** Some refusals leave nothing to run, so slurm.skipChecks cannot pass over them. */
     private <T> T noting(Step<T> step, T otherwise) throws IOException {
-        try { return step.take(); } catch (Refusal refusal) {
-            if (workspace.unskipped(refusal.findings()).stream().noneMatch(Finding::stops)) { throw refusal; }
+        try {
+            return step.take();
+        } catch (Refusal refusal) {
+            if (workspace.unskipped(refusal.findings()).stream().noneMatch(Finding::stops)) {
+                throw refusal;
+            }
             findings.addAll(refusal.findings());
             return otherwise;
         }

@@ -1,15 +1,15 @@
 package io.github.sparkslurm.goal;
 
+import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.run.Canceller;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
 import io.github.sparkslurm.run.Pruner;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunStatus;
-import io.github.sparkslurm.job.Setting;
-import io.github.sparkslurm.finding.Severity;
-import io.github.sparkslurm.finding.Words;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 
 /** The goals that end runs and remove them. */
 public final class Tidying {
@@ -17,37 +17,79 @@ public final class Tidying {
 
     public static Outcome cancel(Workspace workspace) throws IOException {
         boolean named = workspace.settings.has(Setting.JOB);
-        List<RunStatus> runs = workspace.tracker().observe(named ? List.of(workspace.selected()) : workspace.runs().all());
+        List<RunStatus> runs = workspace
+                .tracker()
+                .observe(
+                        named ? List.of(workspace.selected()) : workspace.runs().all());
         List<RunStatus> live = runs.stream().filter(run -> run.state().live()).toList();
         if (live.isEmpty()) {
-            workspace.require(runs.stream().filter(RunStatus::unanswered).limit(1).map(run -> run.seen().findings().get(0).as(Severity.ERROR)).toList());
-            return Outcome.next("%s. Next: mvn slurm:status", named ? "Run %d is already %s".formatted(runs.get(0).folder().number(), runs.get(0).state()) : "No run of this project is queued or running").with("cancelled", List.of());
+            workspace.require(runs.stream()
+                    .filter(RunStatus::unanswered)
+                    .limit(1)
+                    .map(run -> run.seen().findings().get(0).as(Severity.ERROR))
+                    .toList());
+            return Outcome.next(
+                            "%s. Next: mvn slurm:status",
+                            named
+                                    ? "Run %d is already %s"
+                                            .formatted(
+                                                    runs.get(0).folder().number(),
+                                                    runs.get(0).state())
+                                    : "No run of this project is queued or running")
+                    .with("cancelled", List.of());
         }
         List<RunStatus> chosen = workspace.settings.flag(Setting.ALL) ? live : live.subList(0, 1);
         for (RunStatus run : chosen) {
             Canceller.cancel(workspace.slurm(), run.folder());
-            workspace.console.say("Cancelled run %d%s.", run.folder().number(), run.jobId().isEmpty() ? "" : " (job " + run.jobId() + ")");
+            workspace.console.say(
+                    "Cancelled run %d%s.",
+                    run.folder().number(), run.jobId().isEmpty() ? "" : " (job " + run.jobId() + ")");
         }
-        return Outcome.next("%sNext: mvn slurm:status", live.size() > chosen.size() ? Words.count(live.size() - 1L, "other run") + " will go on; -Dslurm.all cancels all. " : "")
-                .with("cancelled", chosen.stream().map(run -> run.folder().number()).toList());
+        return Outcome.next(
+                        "%sNext: mvn slurm:status",
+                        live.size() > chosen.size()
+                                ? Words.count(live.size() - 1L, "other run") + " will go on; -Dslurm.all cancels all. "
+                                : "")
+                .with(
+                        "cancelled",
+                        chosen.stream().map(run -> run.folder().number()).toList());
     }
 
     public static Outcome prune(Workspace workspace) throws IOException {
         boolean delete = workspace.settings.flag(Setting.DELETE);
         List<RunStatus> all = workspace.tracker().observe(workspace.runs().all());
         Pruner pruner = new Pruner(workspace.runs());
-        Optional<RunFolder> named = workspace.settings.has(Setting.JOB) ? Optional.of(workspace.selected()) : Optional.empty();
+        Optional<RunFolder> named =
+                workspace.settings.has(Setting.JOB) ? Optional.of(workspace.selected()) : Optional.empty();
         int keep = named.isPresent() ? 0 : workspace.settings.number(Setting.KEEP, 0, 1);
-        List<RunStatus> doomed = pruner.candidates(all, keep).stream().filter(run -> named.map(run.folder()::equals).orElse(true)).toList();
+        List<RunStatus> doomed = pruner.candidates(all, keep).stream()
+                .filter(run -> named.map(run.folder()::equals).orElse(true))
+                .toList();
         Outcome outcome;
         if (doomed.isEmpty()) {
-            outcome = Outcome.next("Nothing to prune: unfinished runs stay, and so do the newest %d (slurm.keep). Next: mvn slurm:status", keep);
+            outcome = Outcome.next(
+                    "Nothing to prune: unfinished runs stay, and so do the newest %d (slurm.keep). Next: mvn slurm:status",
+                    keep);
         } else {
             String size = Words.bytes(pruner.bytes(doomed, all));
-            workspace.console.table(doomed.stream().map(run -> List.of(workspace.brief(run.folder().path()), run.state().word(), Words.shortened(run.note(), 100))).toList());
-            if (delete) { pruner.delete(doomed, all); }
-            outcome = Outcome.next(delete ? "Deleted %s, which freed %s. Next: mvn slurm:status" : "Deleting %s, results included, would free %s. To do it, repeat this command with -Dslurm.delete", Words.count(doomed.size(), "run"), size);
+            workspace.console.table(doomed.stream()
+                    .map(run -> List.of(
+                            workspace.brief(run.folder().path()), run.state().word(), Words.shortened(run.note(), 100)))
+                    .toList());
+            if (delete) {
+                workspace
+                        .host()
+                        .discard(doomed.stream().map(run -> run.folder().path()).toList());
+                pruner.delete(doomed, all);
+            }
+            outcome = Outcome.next(
+                    delete
+                            ? "Deleted %s, which freed %s. Next: mvn slurm:status"
+                            : "Deleting %s, results included, would free %s. To do it, repeat this command with -Dslurm.delete",
+                    Words.count(doomed.size(), "run"),
+                    size);
         }
-        return outcome.with("runs", doomed.stream().map(RunStatus::json).toList()).with("deleted", delete);
+        return outcome.with("runs", doomed.stream().map(RunStatus::json).toList())
+                .with("deleted", delete);
     }
 }

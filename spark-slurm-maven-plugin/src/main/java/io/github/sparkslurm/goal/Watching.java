@@ -1,28 +1,28 @@
 package io.github.sparkslurm.goal;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.github.sparkslurm.host.Background;
-import java.util.function.BooleanSupplier;
-import io.github.sparkslurm.run.Canceller;
-import java.util.Deque;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.github.sparkslurm.run.Follower;
-import java.io.IOException;
-import io.github.sparkslurm.slurm.JobState;
-import java.util.List;
-import io.github.sparkslurm.run.LogFilter;
 import io.github.sparkslurm.files.LogLines;
-import java.util.Optional;
 import io.github.sparkslurm.finding.Refusal;
-import io.github.sparkslurm.run.RunFolder;
-import io.github.sparkslurm.run.RunStatus;
-import io.github.sparkslurm.job.Secrets;
-import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.host.Background;
+import io.github.sparkslurm.job.Secrets;
+import io.github.sparkslurm.job.Setting;
+import io.github.sparkslurm.run.Canceller;
+import io.github.sparkslurm.run.Follower;
+import io.github.sparkslurm.run.LogFilter;
+import io.github.sparkslurm.run.RunFolder;
+import io.github.sparkslurm.run.RunStatus;
+import io.github.sparkslurm.slurm.JobState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 
 /** The goals that look at runs without changing them. */
 public final class Watching {
@@ -35,24 +35,46 @@ public final class Watching {
     public static Outcome status(Workspace workspace) throws IOException {
         boolean one = workspace.settings.has(Setting.JOB);
         Optional<RunFolder> named = workspace.runs().find(workspace.settings.text(Setting.JOB));
-        if (one && named.isEmpty()) { workspace.console.say("This project has no run or job %s; these are its runs.", workspace.settings.text(Setting.JOB)); }
-        List<RunFolder> folders = one && named.isPresent() ? List.of(named.get()) : workspace.runs().all();
-        if (folders.isEmpty()) { return Outcome.next("No runs yet. Next: mvn package slurm:submit").with("runs", List.of()); }
+        if (one && named.isEmpty()) {
+            workspace.console.say(
+                    "This project has no run or job %s; these are its runs.", workspace.settings.text(Setting.JOB));
+        }
+        List<RunFolder> folders = one && named.isPresent()
+                ? List.of(named.get())
+                : workspace.runs().all();
+        if (folders.isEmpty()) {
+            return Outcome.next("No runs yet. Next: mvn package slurm:submit").with("runs", List.of());
+        }
         List<RunStatus> runs = workspace.tracker().observe(folders);
         boolean all = workspace.settings.flag(Setting.ALL);
         List<List<String>> rows = new ArrayList<>(List.of(List.of("RUN", "JOB", "STATE", "TIME", "NOTE")));
         for (RunStatus run : runs) {
             if (all || rows.size() <= LATEST_RUNS || run.state().live()) {
-                rows.add(List.of(String.valueOf(run.folder().number()), run.jobId().isEmpty() ? "-" : run.jobId(), run.state().word(),
-                        run.seen().seconds() > 0 ? Words.clock(run.seen().seconds()) : "-", Words.shortened(run.note(), 140)));
+                rows.add(List.of(
+                        String.valueOf(run.folder().number()),
+                        run.jobId().isEmpty() ? "-" : run.jobId(),
+                        run.state().word(),
+                        run.seen().seconds() > 0 ? Words.clock(run.seen().seconds()) : "-",
+                        Words.shortened(run.note(), 140)));
             }
         }
         workspace.console.table(rows);
-        if (rows.size() <= runs.size()) { workspace.console.say("... and %s; -Dslurm.all lists them.", Words.count(runs.size() - rows.size() + 1L, "older run")); }
-        workspace.tell(runs.stream().filter(run -> !run.state().ended()).flatMap(run -> run.seen().findings().stream()).filter(finding -> finding.severity() != Severity.NOTE).limit(3).toList());
+        if (rows.size() <= runs.size()) {
+            workspace.console.say(
+                    "... and %s; -Dslurm.all lists them.", Words.count(runs.size() - rows.size() + 1L, "older run"));
+        }
+        workspace.tell(runs.stream()
+                .filter(run -> !run.state().ended())
+                .flatMap(run -> run.seen().findings().stream())
+                .filter(finding -> finding.severity() != Severity.NOTE)
+                .limit(3)
+                .toList());
         RunStatus latest = runs.get(0);
-        String next = latest.state().equals(JobState.COMPLETED) ? "collect" : latest.state().ended() ? "diagnose" : "logs -Dslurm.follow";
-        return Outcome.next("Next: mvn slurm:%s%s", next, workspace.option(latest.folder())).with("runs", runs.stream().map(RunStatus::json).toList());
+        String next = latest.state().equals(JobState.COMPLETED)
+                ? "collect"
+                : latest.state().ended() ? "diagnose" : "logs -Dslurm.follow";
+        return Outcome.next("Next: mvn slurm:%s%s", next, workspace.option(latest.folder()))
+                .with("runs", runs.stream().map(RunStatus::json).toList());
     }
 
     public static Outcome logs(Workspace workspace) throws IOException {
@@ -61,11 +83,23 @@ public final class Watching {
         boolean follow = workspace.settings.flag(Setting.FOLLOW);
         RunStatus status = workspace.tracker().observe(run);
         LogLines log = new LogLines(run.log());
-        if (all) { log.readNew(line -> workspace.console.say("%s", Secrets.redact(line))); } else { showEnd(workspace, run, log, follow); }
-        if (follow) { status = follow(workspace, run, log, () -> false); }
-        if (!Files.exists(run.log())) { workspace.console.say("Run %d has no log so far. %s", run.number(), status.note()); }
-        String next = status.state().equals(JobState.COMPLETED) ? "collect" : status.state().live() ? "logs -Dslurm.follow" : "diagnose";
-        return Outcome.next("Run %d is %s. Next: mvn slurm:%s%s", run.number(), status.state(), next, workspace.option(run)).with(status.json());
+        if (all) {
+            log.readNew(line -> workspace.console.say("%s", Secrets.redact(line)));
+        } else {
+            showEnd(workspace, run, log, follow);
+        }
+        if (follow) {
+            status = follow(workspace, run, log, () -> false);
+        }
+        if (!Files.exists(run.log())) {
+            workspace.console.say("Run %d has no log so far. %s", run.number(), status.note());
+        }
+        String next = status.state().equals(JobState.COMPLETED)
+                ? "collect"
+                : status.state().live() ? "logs -Dslurm.follow" : "diagnose";
+        return Outcome.next(
+                        "Run %d is %s. Next: mvn slurm:%s%s", run.number(), status.state(), next, workspace.option(run))
+                .with(status.json());
     }
 
     private static void showEnd(Workspace workspace, RunFolder run, LogLines log, boolean goesOn) throws IOException {
@@ -73,36 +107,72 @@ public final class Watching {
         AtomicBoolean cut = new AtomicBoolean(run.log().toFile().length() > LAST_BYTES);
         LogFilter filter = new LogFilter(line -> {
             last.add(line);
-            if (last.size() > LAST_LINES) { last.remove(); cut.set(true); }
+            if (last.size() > LAST_LINES) {
+                last.remove();
+                cut.set(true);
+            }
         });
         log.skipToLast(LAST_BYTES).readNew(filter);
-        if (!goesOn) { log.finish(filter); }
+        if (!goesOn) {
+            log.finish(filter);
+        }
         last.forEach(line -> workspace.console.say("%s", line));
         if (cut.get() || filter.hidden() > 0) {
-            workspace.console.say("(%s; -Dslurm.all shows all of %s)", cut.get() ? "only the end is shown" : Words.count(filter.hidden(), "line") + " of Spark's own hidden", workspace.brief(run.log()));
+            workspace.console.say(
+                    "(%s; -Dslurm.all shows all of %s)",
+                    cut.get()
+                            ? "only the end is shown"
+                            : Words.count(filter.hidden(), "line") + " of Spark's own hidden",
+                    workspace.brief(run.log()));
         }
     }
 
-    static RunStatus follow(Workspace workspace, RunFolder run, BooleanSupplier enough) throws IOException { return follow(workspace, run, new LogLines(run.log()), enough); }
+    static RunStatus follow(Workspace workspace, RunFolder run, BooleanSupplier enough) throws IOException {
+        return follow(workspace, run, new LogLines(run.log()), enough);
+    }
 
-    private static RunStatus follow(Workspace workspace, RunFolder run, LogLines log, BooleanSupplier enough) throws IOException {
-        return following(workspace, run, log, enough, () -> workspace.console.say("Run %d goes on without you. To get back to it: mvn slurm:logs -Dslurm.follow -Dslurm.job=%d", run.number(), run.number()));
+    private static RunStatus follow(Workspace workspace, RunFolder run, LogLines log, BooleanSupplier enough)
+            throws IOException {
+        return following(
+                workspace,
+                run,
+                log,
+                enough,
+                () -> workspace.console.say(
+                        "Run %d goes on without you. To get back to it: mvn slurm:logs -Dslurm.follow -Dslurm.job=%d",
+                        run.number(), run.number()));
     }
 
     /** Follows a run in the foreground, which ends when Maven is stopped. */
     static RunStatus attend(Workspace workspace, RunFolder run) throws IOException {
         return following(workspace, run, new LogLines(run.log()), () -> false, () -> {
-            try { Canceller.cancel(workspace.slurm(), run); } catch (IOException | Refusal failure) { workspace.console.say("Run %d may go on. Next: mvn slurm:cancel", run.number()); }
+            try {
+                Canceller.cancel(workspace.slurm(), run);
+            } catch (IOException | Refusal failure) {
+                workspace.console.say("Run %d may go on. Next: mvn slurm:cancel", run.number());
+            }
         });
     }
 
-    private static RunStatus following(Workspace workspace, RunFolder run, LogLines log, BooleanSupplier enough, Runnable whenStopped) throws IOException {
+    private static RunStatus following(
+            Workspace workspace, RunFolder run, LogLines log, BooleanSupplier enough, Runnable whenStopped)
+            throws IOException {
         Thread hook = new Thread(whenStopped);
         Runtime.getRuntime().addShutdownHook(hook);
         try {
-            return new Follower(workspace.tracker(), workspace.console, run, log, new LogFilter(line -> workspace.console.say("%s", line))).follow(enough);
+            return new Follower(
+                            workspace.tracker(),
+                            workspace.console,
+                            run,
+                            log,
+                            new LogFilter(line -> workspace.console.say("%s", line)))
+                    .follow(enough);
         } finally {
-            try { Runtime.getRuntime().removeShutdownHook(hook); } catch (IllegalStateException stopping) { Background.pause(Duration.ofMinutes(1)); }
+            try {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            } catch (IllegalStateException stopping) {
+                Background.pause(Duration.ofMinutes(1));
+            }
         }
     }
 }

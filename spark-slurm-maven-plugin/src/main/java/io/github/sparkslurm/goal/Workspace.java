@@ -1,43 +1,53 @@
 package io.github.sparkslurm.goal;
 
-import io.github.sparkslurm.jar.Classes;
-import java.util.Collection;
-import io.github.sparkslurm.finding.Console;
 import io.github.sparkslurm.files.Disk;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.github.sparkslurm.finding.Finding;
-import io.github.sparkslurm.host.Host;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import io.github.sparkslurm.files.Json;
-import io.github.sparkslurm.host.Lazy;
-import java.util.LinkedHashSet;
-import java.util.List;
-import io.github.sparkslurm.host.LocalHost;
-import io.github.sparkslurm.jar.MainClass;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.github.sparkslurm.job.Project;
+import io.github.sparkslurm.files.Sha256;
+import io.github.sparkslurm.finding.Console;
+import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Refusal;
-import io.github.sparkslurm.run.RunFolder;
-import io.github.sparkslurm.run.Runs;
-import java.util.Set;
+import io.github.sparkslurm.host.Command;
+import io.github.sparkslurm.host.Host;
+import io.github.sparkslurm.host.Lazy;
+import io.github.sparkslurm.host.LocalHost;
+import io.github.sparkslurm.host.SshHost;
+import io.github.sparkslurm.jar.Classes;
+import io.github.sparkslurm.jar.MainClass;
+import io.github.sparkslurm.job.Project;
 import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.job.Settings;
-import io.github.sparkslurm.slurm.Slurm;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import io.github.sparkslurm.job.ShellWords;
+import io.github.sparkslurm.run.RunFolder;
+import io.github.sparkslurm.run.RunRecord;
+import io.github.sparkslurm.run.Runs;
+import io.github.sparkslurm.run.Submission;
 import io.github.sparkslurm.run.Tracker;
+import io.github.sparkslurm.slurm.Slurm;
+import java.io.File;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one goal works with: the settings, the project, the cluster, and the findings shown so far. */
 public final class Workspace {
     /** A goal's work. */
     @FunctionalInterface
-    public interface Work { Outcome run(Workspace workspace) throws IOException; }
+    public interface Work {
+        Outcome run(Workspace workspace) throws IOException;
+    }
 
     final Settings settings;
     final Console console;
@@ -46,6 +56,7 @@ public final class Workspace {
     private final Supplier<Slurm> slurm = Lazy.of(this::connect);
     private @Nullable Host connected;
     private boolean here;
+    private boolean followsRuns;
     /** Errors in the settings' names, which wait to be shown with all the others. */
     private List<Finding> pending = List.of();
 
@@ -63,87 +74,226 @@ public final class Workspace {
             pending = known;
             tell(known.stream().filter(finding -> !finding.stops()).toList());
             outcome = work.run(this);
-        } catch (Refusal refusal) { outcome = refused(refusal); }
-        catch (IOException failure) { outcome = refused(Refusal.of(failure)); }
-        catch (UncheckedIOException failure) { outcome = refused(Refusal.of(Objects.requireNonNull(failure.getCause()))); }
-        catch (InvalidPathException invalid) {
-            outcome = refused(Finding.error("file-error").saying("Java cannot use a file's name here.").seen("%s", invalid.getMessage()).fix("If it has accents, run export LANG=C.UTF-8 first.").refusal());
-        } finally { if (connected != null) { connected.close(); } }
-        if (!outcome.next().isEmpty()) { console.say("%s", outcome.next()); }
+        } catch (Refusal refusal) {
+            outcome = refused(refusal);
+        } catch (IOException failure) {
+            outcome = refused(Refusal.of(failure));
+        } catch (UncheckedIOException failure) {
+            outcome = refused(Refusal.of(Objects.requireNonNull(failure.getCause())));
+        } catch (InvalidPathException invalid) {
+            outcome = refused(Finding.error("file-error")
+                    .saying("Java cannot use a file's name here.")
+                    .seen("%s", invalid.getMessage())
+                    .fix("If it has accents, run export LANG=C.UTF-8 first.")
+                    .refusal());
+        } finally {
+            if (connected != null) {
+                connected.close();
+            }
+        }
+        if (!outcome.next().isEmpty()) {
+            console.say("%s", outcome.next());
+        }
         try {
             Optional<Path> file = settings.path(Setting.JSON);
-            if (file.isPresent()) { Json.write(file.get(), outcome.with("findings", Finding.ranked(shown)).json()); }
-        } catch (IOException failure) { return refused(Refusal.of(failure)); }
+            if (file.isPresent()) {
+                Json.write(
+                        file.get(),
+                        outcome.with("findings", Finding.ranked(shown)).json());
+            }
+        } catch (IOException failure) {
+            return refused(Refusal.of(failure));
+        }
         return outcome;
     }
 
     private Outcome refused(Refusal refusal) {
-        List<Finding> findings = Finding.ranked(Stream.concat(unskipped(pending).stream(), refusal.findings().stream()).toList());
+        List<Finding> findings = Finding.ranked(Stream.concat(unskipped(pending).stream(), refusal.findings().stream())
+                .toList());
         console.show(findings.stream().filter(shown::add).toList());
-        List<String> ids = findings.stream().filter(finding -> finding.stops() || findings.size() == 1).map(Finding::id).distinct().toList();
-        return Outcome.next("").failing("Stopped by " + String.join(", ", ids) + ": see above, or mvn slurm:explain -Dslurm.finding=" + ids.stream().findFirst().orElse(""));
+        List<String> ids = findings.stream()
+                .filter(finding -> finding.stops() || findings.size() == 1)
+                .map(Finding::id)
+                .distinct()
+                .toList();
+        return Outcome.next("")
+                .failing("Stopped by " + String.join(", ", ids) + ": see above, or mvn slurm:explain -Dslurm.finding="
+                        + ids.stream().findFirst().orElse(""));
     }
 
-    boolean skips(String id) { return settings.names(Setting.SKIP_CHECKS).contains(id); }
+    boolean skips(String id) {
+        return settings.names(Setting.SKIP_CHECKS).contains(id);
+    }
 
-    List<Finding> unskipped(Collection<Finding> findings) { return findings.stream().filter(finding -> !skips(finding.id())).toList(); }
+    List<Finding> unskipped(Collection<Finding> findings) {
+        return findings.stream().filter(finding -> !skips(finding.id())).toList();
+    }
 
     /** Shows findings in the order given, each once. */
-    void tell(Collection<Finding> findings) { console.show(unskipped(findings).stream().filter(shown::add).toList()); }
+    void tell(Collection<Finding> findings) {
+        console.show(unskipped(findings).stream().filter(shown::add).toList());
+    }
 
     /** Shows findings, and stops the goal if one is an error. */
     void require(Collection<Finding> findings) {
-        List<Finding> ranked = Finding.ranked(unskipped(Stream.concat(pending.stream(), findings.stream()).toList()));
-        if (ranked.stream().anyMatch(Finding::stops)) { throw new Refusal(ranked); }
+        List<Finding> ranked = Finding.ranked(
+                unskipped(Stream.concat(pending.stream(), findings.stream()).toList()));
+        if (ranked.stream().anyMatch(Finding::stops)) {
+            throw new Refusal(ranked);
+        }
         tell(ranked);
     }
 
     private Slurm connect() {
-        connected = new LocalHost(project.folder());
+        Settings access = here
+                ? settings.with(Setting.HOST, "")
+                : settings.has(Setting.HOST) || !followsRuns ? settings : asLastSubmitted();
+        connected = access.has(Setting.HOST) ? ssh(access) : new LocalHost(project.folder());
         return new Slurm(connected, timeout());
     }
 
+    /** Makes a goal about runs reach the cluster as their submit did, so that slurm.host need not be repeated. */
+    public void followRuns() {
+        followsRuns = true;
+    }
+
+    private Settings asLastSubmitted() {
+        Map<String, String> recorded;
+        try {
+            recorded = runs().all().stream()
+                    .flatMap(run -> Json.readCache(run.recordFile(), RunRecord.class).stream())
+                    .filter(record -> record.submission().phase() != Submission.Phase.FOREGROUND)
+                    .findFirst()
+                    .filter(record -> record.submission().owner().here())
+                    .map(RunRecord::settings)
+                    .orElse(Map.of());
+        } catch (IOException failure) {
+            throw Refusal.of(failure);
+        }
+        Settings access = settings;
+        for (Setting setting : List.of(Setting.HOST, Setting.SSH_COMMAND, Setting.REMOTE_DIRECTORY)) {
+            access = access.has(setting) ? access : access.with(setting, recorded.getOrDefault(setting.toString(), ""));
+        }
+        return access;
+    }
+
+    private Host ssh(Settings access) {
+        String destination =
+                access.matching(Setting.HOST, "[^\\s-]\\S*", "a host as ssh takes it", "you@login.example.edu");
+        List<String> program = File.separatorChar == '\\'
+                ? ShellWords.split(access.text(Setting.SSH_COMMAND).replace("\\", "\\\\"))
+                : access.words(Setting.SSH_COMMAND);
+        String byDefault = "spark-slurm/" + project.name() + "-"
+                + Sha256.brief(Sha256.of(project.folder().toUri().toString()));
+        SshHost host = new SshHost(
+                program.isEmpty() ? List.of("ssh") : program,
+                destination,
+                project.folder(),
+                access.has(Setting.REMOTE_DIRECTORY) ? access.text(Setting.REMOTE_DIRECTORY) : byDefault);
+        host.mirror(runs().directory(), host.locate(project.folder()) + "/runs");
+        host.mirror(project.buildFolder(), host.locate(project.folder()) + "/target");
+        host.mirror(cache(), host.environment().getOrDefault("XDG_CACHE_HOME", ".cache") + "/spark-slurm");
+        return host;
+    }
+
+    /** A file or folder of the cluster, where this machine can read it. */
+    Path localCopy(String onCluster) {
+        if (!(host() instanceof SshHost remote)) {
+            return Path.of(onCluster);
+        }
+        Path copy = project.slurmFolder()
+                .resolve("fetched")
+                .resolve(Sha256.brief(Sha256.of(onCluster)))
+                .resolve(onCluster.replaceFirst("/+$", "").replaceFirst(".*/", ""));
+        remote.mirror(copy, onCluster);
+        remote.fetch(() -> List.of(copy));
+        return copy;
+    }
+
     /** Makes a goal that runs on this machine ignore slurm.host. */
-    void stayHere() { here = true; }
+    void stayHere() {
+        here = true;
+    }
 
-    Duration timeout() { return Duration.ofSeconds(settings.number(Setting.COMMAND_TIMEOUT, 1, 20)); }
+    Duration timeout() {
+        return Duration.ofSeconds(settings.number(Setting.COMMAND_TIMEOUT, 1, 20));
+    }
 
-    Slurm slurm() { return slurm.get(); }
+    Slurm slurm() {
+        return slurm.get();
+    }
 
-    Host host() { return slurm().host(); }
+    /** A run's number must be free on the cluster too, where runs outlive a folder that was deleted here. */
+    void reserveRemoteNumbers() throws IOException {
+        if (host() instanceof SshHost remote) {
+            runs().reserveUpTo(remote.run(Command.of("ls", remote.locate(runs().directory())))
+                    .out()
+                    .lines()
+                    .filter(name -> name.matches("\\d{1,9}"))
+                    .mapToInt(Integer::parseInt)
+                    .max()
+                    .orElse(0));
+        }
+    }
+
+    Host host() {
+        return slurm().host();
+    }
 
     /** Slurm, for a goal that cannot do without. */
     Slurm requireSlurm() {
         if (!slurm().installed()) {
-            throw Finding.error("no-slurm").saying("There is no Slurm on this machine.").seen("sbatch: command not found")
-                    .fix("Run this on the cluster's login node, or name that node with -Dslurm.host=USER@HOST. To run here: mvn package slurm:run").refusal();
+            throw Finding.error("no-slurm")
+                    .saying("There is no Slurm on this machine.")
+                    .seen("sbatch: command not found")
+                    .fix(
+                            "Run this on the cluster's login node, or name that node with -Dslurm.host=USER@HOST. To run here: mvn package slurm:run")
+                    .refusal();
         }
         return slurm();
     }
 
     /** Whether the program that the settings name lies in this module. */
     public boolean hasProgram() throws IOException {
-        if (settings.has(Setting.APP)) { return settings.path(Setting.APP).filter(Files::exists).isPresent(); }
+        if (settings.has(Setting.APP)) {
+            return settings.path(Setting.APP).filter(Files::exists).isPresent();
+        }
         Path own = project.compiled().get().get(0).classes();
         try (Classes classes = new Classes(List.of(own))) {
-            return settings.has(Setting.MAIN_CLASS) ? MainClass.startable(settings.text(Setting.MAIN_CLASS), classes) : !MainClass.candidates(classes, own).isEmpty() && project.dependencies().spark().isPresent();
+            return settings.has(Setting.MAIN_CLASS)
+                    ? MainClass.startable(settings.text(Setting.MAIN_CLASS), classes)
+                    : !MainClass.candidates(classes, own).isEmpty()
+                            && project.dependencies().spark().isPresent();
         }
     }
 
-    public Runs runs() { return new Runs(settings.path(Setting.RUNS_DIRECTORY).orElse(project.folder().resolve("runs"))); }
+    public Runs runs() {
+        return new Runs(
+                settings.path(Setting.RUNS_DIRECTORY).orElse(project.folder().resolve("runs")));
+    }
 
-    Tracker tracker() { return new Tracker(slurm(), status -> status.seen().findings()); }
+    Tracker tracker() {
+        return new Tracker(slurm(), Diagnosing::explain);
+    }
 
-    RunFolder selected() throws IOException { return runs().select(settings.text(Setting.JOB)); }
+    RunFolder selected() throws IOException {
+        return runs().select(settings.text(Setting.JOB));
+    }
 
     Path cache() {
         String shared = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        return settings.path(Setting.CACHE_DIRECTORY).orElse((shared.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(shared)).resolve("spark-slurm"));
+        return settings.path(Setting.CACHE_DIRECTORY)
+                .orElse((shared.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(shared))
+                        .resolve("spark-slurm"));
     }
 
     /** A path as the user would type it in the project's folder. */
-    String brief(Path path) { return path.startsWith(project.folder()) ? Disk.relative(project.folder(), path) : path.toString(); }
+    String brief(Path path) {
+        return path.startsWith(project.folder()) ? Disk.relative(project.folder(), path) : path.toString();
+    }
 
     /** The option that selects a run; empty for the latest. */
-    String option(RunFolder run) throws IOException { return runs().find("").filter(run::equals).isPresent() ? "" : " -Dslurm.job=" + run.number(); }
+    String option(RunFolder run) throws IOException {
+        return runs().find("").filter(run::equals).isPresent() ? "" : " -Dslurm.job=" + run.number();
+    }
 }

@@ -9,11 +9,14 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+
 /** Work that runs beside the caller, such as one of several questions to the cluster. */
 public final class Background<T> implements Supplier<T> {
     private final FutureTask<T> task;
 
-    private Background(Callable<T> work) { task = new FutureTask<>(work); }
+    private Background(Callable<T> work) {
+        task = new FutureTask<>(work);
+    }
 
     public static <T> Background<T> start(Callable<T> work) {
         Background<T> background = new Background<>(work);
@@ -31,8 +34,12 @@ public final class Background<T> implements Supplier<T> {
         } catch (InterruptedException interrupted) {
             throw interruption();
         } catch (ExecutionException failed) {
-            if (failed.getCause() instanceof IOException cause) { throw new UncheckedIOException(cause); }
-            throw failed.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failed.getCause());
+            if (failed.getCause() instanceof IOException cause) {
+                throw new UncheckedIOException(cause);
+            }
+            throw failed.getCause() instanceof RuntimeException cause
+                    ? cause
+                    : new IllegalStateException(failed.getCause());
         }
     }
 
@@ -46,6 +53,9 @@ public final class Background<T> implements Supplier<T> {
 
     public static Refusal interruption() {
         Thread.currentThread().interrupt();
-        return Finding.error("interrupted").saying("Stopped. A job that was submitted goes on.").fix("mvn slurm:status").refusal();
+        return Finding.error("interrupted")
+                .saying("Stopped. A job that was submitted goes on.")
+                .fix("mvn slurm:status")
+                .refusal();
     }
 }

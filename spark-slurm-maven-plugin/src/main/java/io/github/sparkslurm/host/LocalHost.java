@@ -1,5 +1,7 @@
 package io.github.sparkslurm.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,23 +12,29 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** This machine. */
 public final class LocalHost implements Host {
     private static final int MOST_BYTES = 32 << 20;
 
     private final Path folder;
 
-    public LocalHost(Path folder) { this.folder = folder; }
+    public LocalHost(Path folder) {
+        this.folder = folder;
+    }
 
     @Override
-    public Map<String, String> environment() { return System.getenv(); }
+    public Map<String, String> environment() {
+        return System.getenv();
+    }
 
     /** The command, ready for a caller that wants to start it and not wait. */
     public ProcessBuilder prepare(Command command) {
         ProcessBuilder builder = new ProcessBuilder(command.words()).directory(folder.toFile());
         Pattern dropped = Pattern.compile(command.dropped());
-        builder.environment().keySet().removeIf(name -> dropped.matcher(name).matches() && !name.matches(command.kept()));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> dropped.matcher(name).matches() && !name.matches(command.kept()));
         builder.environment().putAll(command.environment());
         return builder;
     }
@@ -45,7 +53,9 @@ public final class LocalHost implements Host {
         drain(process.getInputStream(), out, drained);
         drain(process.getErrorStream(), err, drained);
         Background.start(() -> {
-            try (OutputStream in = process.getOutputStream()) { in.write(command.input().getBytes(UTF_8)); }
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(command.input().getBytes(UTF_8));
+            }
             return true;
         });
         try {
@@ -69,7 +79,9 @@ public final class LocalHost implements Host {
             try (from) {
                 byte[] buffer = new byte[8192];
                 for (int read; (read = from.read(buffer)) >= 0; ) {
-                    if (to.size() < MOST_BYTES) { to.write(buffer, 0, read); }
+                    if (to.size() < MOST_BYTES) {
+                        to.write(buffer, 0, read);
+                    }
                 }
                 return true;
             } finally {

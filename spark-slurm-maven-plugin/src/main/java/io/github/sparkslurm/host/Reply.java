@@ -8,10 +8,16 @@ public record Reply(int exitCode, String out, String err) {
     public static final int TIMED_OUT = 124;
 
     static Reply timedOut(Command command, String out) {
-        return new Reply(TIMED_OUT, out, command.words().get(0) + " did not answer within " + command.timeout().toSeconds() + " s");
+        return new Reply(
+                TIMED_OUT,
+                out,
+                command.words().get(0) + " did not answer within "
+                        + command.timeout().toSeconds() + " s");
     }
 
-    public boolean ok() { return exitCode == 0; }
+    public boolean ok() {
+        return exitCode == 0;
+    }
 
     /** What it complained of, fit for a message. */
     public String complaint() {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+
 /** The classes of a program, read on demand from its jars and class folders. The first place that has a class wins. */
 public final class Classes implements Closeable {
     public static final int MOST_CLASS_BYTES = 8 << 20;
@@ -36,18 +37,24 @@ public final class Classes implements Closeable {
     private final Map<Path, ZipFile> jars = new HashMap<>();
     private final Map<String, Optional<ClassNode>> parsed = new HashMap<>();
 
-    public Classes(List<Path> places) { this.places = places; }
+    public Classes(List<Path> places) {
+        this.places = places;
+    }
 
     /** The names of the classes in one of the places, with slashes. */
     public List<String> namesIn(Path place) throws IOException {
         Stream<String> files = Files.isRegularFile(place)
                 ? jar(place).stream().map(ZipEntry::getName)
                 : Disk.filesUnder(place).stream().map(file -> Disk.relative(place, file));
-        return files.filter(file -> file.endsWith(".class") && !file.startsWith("META-INF/") && !file.endsWith("-info.class"))
-                .map(file -> file.substring(0, file.length() - ".class".length())).toList();
+        return files.filter(file ->
+                        file.endsWith(".class") && !file.startsWith("META-INF/") && !file.endsWith("-info.class"))
+                .map(file -> file.substring(0, file.length() - ".class".length()))
+                .toList();
     }
 
-    public Optional<ClassNode> find(String name) { return parsed.computeIfAbsent(name, unread -> bytes(name).flatMap(Classes::parse)); }
+    public Optional<ClassNode> find(String name) {
+        return parsed.computeIfAbsent(name, unread -> bytes(name).flatMap(Classes::parse));
+    }
 
     /** Parses without remembering, for a pass over many classes. A file that is no class gives nothing. */
     public static Optional<ClassNode> parse(byte[] bytes) {
@@ -69,7 +76,9 @@ public final class Classes implements Closeable {
         try {
             for (Path place : places) {
                 try (InputStream in = open(place, name + ".class")) {
-                    if (in != null) { return Optional.of(bounded(in, name)); }
+                    if (in != null) {
+                        return Optional.of(bounded(in, name));
+                    }
                 }
             }
             return Optional.empty();
@@ -80,18 +89,27 @@ public final class Classes implements Closeable {
 
     public String manifestMainClass(Path jar) throws IOException {
         try (InputStream in = open(jar, JarFile.MANIFEST_NAME)) {
-            return in == null ? "" : Objects.requireNonNullElse(new Manifest(in).getMainAttributes().getValue(Attributes.Name.MAIN_CLASS), "").strip();
+            return in == null
+                    ? ""
+                    : Objects.requireNonNullElse(
+                                    new Manifest(in).getMainAttributes().getValue(Attributes.Name.MAIN_CLASS), "")
+                            .strip();
         }
     }
 
     /** The Java release that a class needs. */
-    public static int release(ClassNode node) { return (node.version & 0xffff) - 44; }
+    public static int release(ClassNode node) {
+        return (node.version & 0xffff) - 44;
+    }
 
     private static byte[] bounded(InputStream in, String name) throws IOException {
         byte[] bytes = in.readNBytes(MOST_CLASS_BYTES + 1);
         if (bytes.length > MOST_CLASS_BYTES) {
-            throw Finding.error("too-large").saying("A class file is larger than the %s that the checks read.", Words.bytes(MOST_CLASS_BYTES))
-                    .seen("%s.class", name).fix("Move its data into a resource file.").refusal();
+            throw Finding.error("too-large")
+                    .saying("A class file is larger than the %s that the checks read.", Words.bytes(MOST_CLASS_BYTES))
+                    .seen("%s.class", name)
+                    .fix("Move its data into a resource file.")
+                    .refusal();
         }
         return bytes;
     }
@@ -110,8 +128,11 @@ public final class Classes implements Closeable {
             try {
                 jar = new ZipFile(place.toFile());
             } catch (ZipException damaged) {
-                throw Finding.error("bad-setting").saying("%s is no jar, or a damaged one.", Disk.name(place))
-                        .seen("%s: %s", place, damaged.getMessage()).fix("Build, copy or download it again.").refusal();
+                throw Finding.error("bad-setting")
+                        .saying("%s is no jar, or a damaged one.", Disk.name(place))
+                        .seen("%s: %s", place, damaged.getMessage())
+                        .fix("Build, copy or download it again.")
+                        .refusal();
             }
             jars.put(place, jar);
         }
@@ -120,6 +141,8 @@ public final class Classes implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (ZipFile jar : jars.values()) { jar.close(); }
+        for (ZipFile jar : jars.values()) {
+            jar.close();
+        }
     }
 }

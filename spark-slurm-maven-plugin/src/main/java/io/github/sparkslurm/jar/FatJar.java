@@ -52,8 +52,11 @@ public final class FatJar {
     public static Built build(Path jar, List<Path> inputs, String mainClass) throws IOException {
         Path stampFile = jar.resolveSibling(Disk.name(jar) + ".json");
         String fingerprint = fingerprint(inputs, mainClass);
-        Optional<Stamp> known = Json.readCache(stampFile, Stamp.class).filter(stamp -> stamp.equals(stamp(jar, fingerprint, stamp.hash())));
-        if (known.isPresent()) { return new Built(jar, known.get().hash(), false); }
+        Optional<Stamp> known = Json.readCache(stampFile, Stamp.class)
+                .filter(stamp -> stamp.equals(stamp(jar, fingerprint, stamp.hash())));
+        if (known.isPresent()) {
+            return new Built(jar, known.get().hash(), false);
+        }
         Path work = Files.createDirectory(Disk.unfinishedBeside(jar));
         try {
             Path built = work.resolve("built.jar");
@@ -67,13 +70,20 @@ public final class FatJar {
         }
     }
 
-    private static Stamp stamp(Path jar, String fingerprint, String hash) { return new Stamp(fingerprint, jar.toFile().length(), jar.toFile().lastModified(), hash); }
+    private static Stamp stamp(Path jar, String fingerprint, String hash) {
+        return new Stamp(fingerprint, jar.toFile().length(), jar.toFile().lastModified(), hash);
+    }
 
     private static String fingerprint(List<Path> inputs, String mainClass) throws IOException {
         StringBuilder all = new StringBuilder(mainClass);
         for (Path input : inputs) {
             for (Path file : Disk.filesUnder(input)) {
-                all.append('\n').append(file).append(' ').append(Files.size(file)).append(' ').append(Files.getLastModifiedTime(file).to(TimeUnit.MICROSECONDS));
+                all.append('\n')
+                        .append(file)
+                        .append(' ')
+                        .append(Files.size(file))
+                        .append(' ')
+                        .append(Files.getLastModifiedTime(file).to(TimeUnit.MICROSECONDS));
             }
         }
         return Sha256.of(all.toString());
@@ -81,7 +91,9 @@ public final class FatJar {
 
     private static Path merge(List<Path> inputs, Path work) throws IOException {
         Set<File> jars = new LinkedHashSet<>();
-        for (Path input : inputs) { jars.add((Files.isRegularFile(input) ? input : zipped(input, work.resolve(jars.size() + ".jar"))).toFile()); }
+        for (Path input : inputs) {
+            jars.add((Files.isRegularFile(input) ? input : zipped(input, work.resolve(jars.size() + ".jar"))).toFile());
+        }
         AppendingTransformer typesafeConfig = new AppendingTransformer();
         setResource(typesafeConfig, "reference.conf");
         ShadeRequest request = new ShadeRequest();
@@ -125,12 +137,17 @@ public final class FatJar {
             Manifest manifest = new Manifest();
             manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
             manifest.getMainAttributes().put(Attributes.Name.MULTI_RELEASE, "true");
-            if (!mainClass.isEmpty()) { manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, mainClass); }
+            if (!mainClass.isEmpty()) {
+                manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, mainClass);
+            }
             out.putNextEntry(dated(JarFile.MANIFEST_NAME));
             manifest.write(out);
-            for (ZipEntry entry : in.stream().sorted(Comparator.comparing(ZipEntry::getName)).toList()) {
+            for (ZipEntry entry :
+                    in.stream().sorted(Comparator.comparing(ZipEntry::getName)).toList()) {
                 out.putNextEntry(dated(entry.getName()));
-                try (InputStream content = in.getInputStream(entry)) { content.transferTo(out); }
+                try (InputStream content = in.getInputStream(entry)) {
+                    content.transferTo(out);
+                }
             }
         }
     }
@@ -143,10 +160,14 @@ public final class FatJar {
 
     private static final class DroppingFilter implements Filter {
         @Override
-        public boolean canFilter(File jar) { return true; }
+        public boolean canFilter(File jar) {
+            return true;
+        }
 
         @Override
-        public boolean isFiltered(String name) { return DROPPED.matcher(name).matches(); }
+        public boolean isFiltered(String name) {
+            return DROPPED.matcher(name).matches();
+        }
 
         @Override
         public void finished() {}

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /**
  * What a job runs: a jar, a Python file with the modules beside it, or nothing for an interactive cluster.
  *
@@ -30,22 +31,36 @@ public record Program(Map<String, Path> files, String hash, String mainClass, Li
     private static final int MOST_PYTHON_FILES = 2000;
 
     /** The project's fat jar, built if need be. */
-    public static Program ofProject(Project project, String namedMainClass, boolean needsMain, boolean allowStale, Console console) throws IOException {
+    public static Program ofProject(
+            Project project, String namedMainClass, boolean needsMain, boolean allowStale, Console console)
+            throws IOException {
         List<Project.Code> modules = project.compiled().get();
         for (Project.Code code : modules) {
             Optional<Finding> stale = StaleClasses.inspect(code);
-            if (stale.isPresent() && !allowStale) { throw stale.get().refusal(); }
+            if (stale.isPresent() && !allowStale) {
+                throw stale.get().refusal();
+            }
         }
         Path own = modules.get(0).classes();
-        List<Path> inputs = Stream.concat(modules.stream().map(Project.Code::classes), project.dependencies().libraries().stream()).toList();
+        List<Path> inputs = Stream.concat(
+                        modules.stream().map(Project.Code::classes), project.dependencies().libraries().stream())
+                .toList();
         String mainClass;
+        String inManifest;
         try (Classes classes = new Classes(inputs)) {
-            boolean clear = !namedMainClass.isEmpty() || MainClass.candidates(classes, own).size() == 1;
-            mainClass = needsMain || clear ? MainClass.choose(namedMainClass, classes, own) : "";
+            // The manifest does not follow the settings, so that the same sources give the same hash whichever class is
+            // run.
+            List<String> candidates = MainClass.candidates(classes, own).stream()
+                    .filter(name -> !name.matches("(.*\\.)?Benchmark"))
+                    .toList();
+            inManifest = candidates.size() == 1 ? candidates.get(0) : "";
+            mainClass = needsMain || !namedMainClass.isEmpty() ? MainClass.choose(namedMainClass, classes, own) : "";
         }
-        FatJar.Built jar = FatJar.build(project.slurmFolder().resolve(project.name() + ".jar"), inputs, mainClass);
+        FatJar.Built jar = FatJar.build(project.slurmFolder().resolve(project.name() + ".jar"), inputs, inManifest);
         if (jar.fresh()) {
-            console.say("built    %s, %s", Disk.relative(project.folder(), jar.file()), Words.bytes(Files.size(jar.file())));
+            console.say(
+                    "built    %s, %s",
+                    Disk.relative(project.folder(), jar.file()), Words.bytes(Files.size(jar.file())));
         }
         return new Program(Map.of(Disk.name(jar.file()), jar.file()), jar.hash(), mainClass, List.of(own, jar.file()));
     }
@@ -53,8 +68,16 @@ public record Program(Map<String, Path> files, String hash, String mainClass, Li
     /** Without a named main class: the manifest's, else the project's usual one if the jar has it, else the only one. */
     public static Program ofJar(Path jar, String namedMainClass, String usualMainClass) throws IOException {
         try (Classes classes = new Classes(List.of(jar))) {
-            String mainClass = MainClass.choose(Stream.of(namedMainClass, classes.manifestMainClass(jar), MainClass.startable(usualMainClass, classes) ? usualMainClass : "")
-                    .filter(name -> !name.isEmpty()).findFirst().orElse(""), classes, jar);
+            String mainClass = MainClass.choose(
+                    Stream.of(
+                                    namedMainClass,
+                                    classes.manifestMainClass(jar),
+                                    MainClass.startable(usualMainClass, classes) ? usualMainClass : "")
+                            .filter(name -> !name.isEmpty())
+                            .findFirst()
+                            .orElse(""),
+                    classes,
+                    jar);
             return new Program(Map.of(Disk.name(jar), jar), Sha256.of(jar), mainClass, List.of(jar));
         }
     }
@@ -81,19 +104,30 @@ public record Program(Map<String, Path> files, String hash, String mainClass, Li
                 addModules(child, skipped, modules);
             }
             if (modules.size() > MOST_PYTHON_FILES) {
-                throw Finding.error("too-large").saying("More than %d Python files lie beside slurm.app, and all would be frozen with it.", MOST_PYTHON_FILES)
-                        .seen("%s", folder).fix("Move the program and its modules into a folder of their own.").refusal();
+                throw Finding.error("too-large")
+                        .saying(
+                                "More than %d Python files lie beside slurm.app, and all would be frozen with it.",
+                                MOST_PYTHON_FILES)
+                        .seen("%s", folder)
+                        .fix("Move the program and its modules into a folder of their own.")
+                        .refusal();
             }
         }
     }
 
     private static boolean importable(Path folder) {
-        return Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) && Disk.name(folder).matches("[\\p{L}_][\\p{L}\\p{N}_]*")
-                && !Files.exists(folder.resolve("pyvenv.cfg")) && !Files.exists(folder.resolve("conda-meta"));
+        return Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+                && Disk.name(folder).matches("[\\p{L}_][\\p{L}\\p{N}_]*")
+                && !Files.exists(folder.resolve("pyvenv.cfg"))
+                && !Files.exists(folder.resolve("conda-meta"));
     }
 
     /** The path in the run's folder of the file to start; empty for none. */
-    public String entry() { return files.keySet().stream().findFirst().orElse(""); }
+    public String entry() {
+        return files.keySet().stream().findFirst().orElse("");
+    }
 
-    public boolean python() { return entry().endsWith(".py"); }
+    public boolean python() {
+        return entry().endsWith(".py");
+    }
 }

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Turns settings into a job. A bad value is noted and replaced by its default, so that all mistakes are shown at once. */
 public final class JobReader {
     private static final int DEFAULT_CPUS = 2;
@@ -29,17 +30,30 @@ public final class JobReader {
         this.findings = findings;
     }
 
-    public static Job read(Settings settings, List<Finding> findings) { return new JobReader(settings, findings).job(); }
+    public static Job read(Settings settings, List<Finding> findings) {
+        return new JobReader(settings, findings).job();
+    }
 
     private Job job() {
         Map<String, String> conf = new TreeMap<>();
         Map<String, String> secretConf = new TreeMap<>();
-        if (noting(() -> settings.flag(Setting.UI), false)) { conf.put("spark.ui.enabled", "true"); }
-        settings.sparkConf().forEach((name, value) -> sparkValue(name, value)
-                .ifPresent(valid -> (Secrets.holdsSecret(name, valid) ? secretConf : conf).put(name, valid)));
-        return new Job(resources(), noting(this::directives, List.of()), settings.names(Setting.MODULES),
-                name(Setting.MAIN_CLASS, "[\\p{L}_$][\\p{L}\\p{N}_$.]*", "edu.example.Job").replaceFirst("\\.(java|class|scala)$", ""),
-                noting(this::arguments, List.of()), noting(this::app, Optional.empty()), conf, secretConf, launch());
+        if (noting(() -> settings.flag(Setting.UI), false)) {
+            conf.put("spark.ui.enabled", "true");
+        }
+        settings.sparkConf()
+                .forEach((name, value) -> sparkValue(name, value)
+                        .ifPresent(valid -> (Secrets.holdsSecret(name, valid) ? secretConf : conf).put(name, valid)));
+        return new Job(
+                resources(),
+                noting(this::directives, List.of()),
+                settings.names(Setting.MODULES),
+                name(Setting.MAIN_CLASS, "[\\p{L}_$][\\p{L}\\p{N}_$.]*", "edu.example.Job")
+                        .replaceFirst("\\.(java|class|scala)$", ""),
+                noting(this::arguments, List.of()),
+                noting(this::app, Optional.empty()),
+                conf,
+                secretConf,
+                launch());
     }
 
     private Resources resources() {
@@ -47,36 +61,56 @@ public final class JobReader {
         int cpus = noting(() -> settings.number(Setting.CPUS, 1, DEFAULT_CPUS), DEFAULT_CPUS);
         boolean perCpu = noting(this::memoryIsPerCpu, false);
         Memory byDefault = Resources.defaultMemory(nodes, cpus);
-        return new Resources(name(Setting.ACCOUNT, "[^\\s\\p{Cntrl}]+", "my-course"), name(Setting.PARTITION, "[^\\s\\p{Cntrl}]+", "normal"),
-                name(Setting.QOS, "[^\\s\\p{Cntrl}]+", "normal"), nodes, cpus, noting(() -> memory(perCpu, cpus), Optional.<Memory>empty()).orElse(byDefault), perCpu,
+        return new Resources(
+                name(Setting.ACCOUNT, "[^\\s\\p{Cntrl}]+", "my-course"),
+                name(Setting.PARTITION, "[^\\s\\p{Cntrl}]+", "normal"),
+                name(Setting.QOS, "[^\\s\\p{Cntrl}]+", "normal"),
+                nodes,
+                cpus,
+                noting(() -> memory(perCpu, cpus), Optional.<Memory>empty()).orElse(byDefault),
+                perCpu,
                 noting(this::time, DEFAULT_TIME));
     }
 
     /** With both forms set, the one on the command line wins, as -D does everywhere. */
     private boolean memoryIsPerCpu() {
-        if (!settings.has(Setting.MEMORY) || !settings.has(Setting.MEMORY_PER_CPU)) { return settings.has(Setting.MEMORY_PER_CPU); }
+        if (!settings.has(Setting.MEMORY) || !settings.has(Setting.MEMORY_PER_CPU)) {
+            return settings.has(Setting.MEMORY_PER_CPU);
+        }
         if (settings.onCommandLine(Setting.MEMORY) == settings.onCommandLine(Setting.MEMORY_PER_CPU)) {
-            throw settings.bad(Setting.MEMORY_PER_CPU, "cannot be combined with slurm.memory", "").fix("Remove one of the two.").refusal();
+            throw settings.bad(Setting.MEMORY_PER_CPU, "cannot be combined with slurm.memory", "")
+                    .fix("Remove one of the two.")
+                    .refusal();
         }
         return settings.onCommandLine(Setting.MEMORY_PER_CPU);
     }
 
     private Optional<Memory> memory(boolean perCpu, int cpus) {
         Setting setting = perCpu ? Setting.MEMORY_PER_CPU : Setting.MEMORY;
-        Optional<Memory> memory = settings.parsed(setting, Memory::parse, "an amount of memory, with a point for decimals", "8G")
+        Optional<Memory> memory = settings.parsed(
+                        setting, Memory::parse, "an amount of memory, with a point for decimals", "8G")
                 .map(amount -> perCpu ? amount.times(cpus) : amount);
-        if (memory.filter(amount -> amount.megabytes() > 0 && Resources.LEAST_MEMORY.exceeds(amount)).isPresent()) {
+        if (memory.filter(amount -> amount.megabytes() > 0 && Resources.LEAST_MEMORY.exceeds(amount))
+                .isPresent()) {
             String unitless = settings.text(setting).matches("\\d+") ? " (a number without a unit is megabytes)" : "";
-            throw settings.bad(setting, "gives a node " + memory.get() + unitless + ", and Spark needs at least " + Resources.LEAST_MEMORY, "2G").refusal();
+            throw settings.bad(
+                            setting,
+                            "gives a node " + memory.get() + unitless + ", and Spark needs at least "
+                                    + Resources.LEAST_MEMORY,
+                            "2G")
+                    .refusal();
         }
         return memory;
     }
 
     private TimeLimit time() {
-        TimeLimit time = settings.parsed(Setting.TIME, TimeLimit::parse, "a time such as 30m, 2h or 01:30:00", "30m").orElse(DEFAULT_TIME);
+        TimeLimit time = settings.parsed(Setting.TIME, TimeLimit::parse, "a time such as 30m, 2h or 01:30:00", "30m")
+                .orElse(DEFAULT_TIME);
         if (settings.text(Setting.TIME).matches("0?[1-9]:[03]0")) {
-            findings.add(settings.bad(Setting.TIME, "means " + time + " to Slurm, which reads it as minutes and seconds", "")
-                    .as(Severity.WARNING).fix("If you meant hours, write -Dslurm.time=%s:00", settings.text(Setting.TIME)));
+            findings.add(
+                    settings.bad(Setting.TIME, "means " + time + " to Slurm, which reads it as minutes and seconds", "")
+                            .as(Severity.WARNING)
+                            .fix("If you meant hours, write -Dslurm.time=%s:00", settings.text(Setting.TIME)));
         }
         return time;
     }
@@ -84,7 +118,11 @@ public final class JobReader {
     private List<String> directives() {
         List<String> words = settings.words(Setting.DIRECTIVES);
         if (words.stream().anyMatch(word -> word.isEmpty() || word.chars().anyMatch(Character::isISOControl))) {
-            throw settings.bad(Setting.DIRECTIVES, "cannot hold an empty word or a line break inside a word", "'--exclusive --mail-type=END'").refusal();
+            throw settings.bad(
+                            Setting.DIRECTIVES,
+                            "cannot hold an empty word or a line break inside a word",
+                            "'--exclusive --mail-type=END'")
+                    .refusal();
         }
         return words;
     }
@@ -92,10 +130,13 @@ public final class JobReader {
     private List<String> arguments() {
         String text = settings.text(Setting.ARGS);
         if (!Secrets.redact(text).equals(text)) {
-            findings.add(Finding.warning("secret-in-arguments")
-                    .saying("slurm.args seems to hold a secret. Other users of a node can read a program's arguments.")
-                    .seen("%s", Secrets.redact(text))
-                    .fix("Pass it as a Spark setting whose name says so, such as spark.myapp.password, and read it with spark.conf().get(...)."));
+            findings.add(
+                    Finding.warning("secret-in-arguments")
+                            .saying(
+                                    "slurm.args seems to hold a secret. Other users of a node can read a program's arguments.")
+                            .seen("%s", Secrets.redact(text))
+                            .fix(
+                                    "Pass it as a Spark setting whose name says so, such as spark.myapp.password, and read it with spark.conf().get(...)."));
         }
         return settings.words(Setting.ARGS);
     }
@@ -103,18 +144,24 @@ public final class JobReader {
     private Optional<Path> app() {
         Optional<Path> app = settings.path(Setting.APP);
         if (app.isPresent() && !settings.text(Setting.APP).matches("(?s).*\\.(jar|py)")) {
-            throw settings.bad(Setting.APP, "must be a .jar or a .py file", "job.py").refusal();
+            throw settings.bad(Setting.APP, "must be a .jar or a .py file", "job.py")
+                    .refusal();
         }
         if (app.isPresent() && !Files.isRegularFile(app.get())) {
             throw settings.bad(Setting.APP, "names a file that does not exist", "")
-                    .fix("Give its path from the project's folder; there is no %s.", app.get()).refusal();
+                    .fix("Give its path from the project's folder; there is no %s.", app.get())
+                    .refusal();
         }
         return app;
     }
 
     private Job.Launch launch() {
-        return new Job.Launch(settings.text(Setting.PYTHON), noting(() -> paths(Setting.STAGE), List.of()), noting(() -> paths(Setting.OUTPUTS), List.of()),
-                settings.text(Setting.SCRATCH), name(Setting.NETWORK_INTERFACE, "[\\w.:-]+", "ib0"),
+        return new Job.Launch(
+                settings.text(Setting.PYTHON),
+                noting(() -> paths(Setting.STAGE), List.of()),
+                noting(() -> paths(Setting.OUTPUTS), List.of()),
+                settings.text(Setting.SCRATCH),
+                name(Setting.NETWORK_INTERFACE, "[\\w.:-]+", "ib0"),
                 noting(() -> settings.number(Setting.START_TIMEOUT, 1, 120), 120),
                 name(Setting.LOG_LEVEL, "(?i)error|warn|info|debug", "info").toLowerCase(Locale.ROOT),
                 noting(() -> settings.flag(Setting.FAST_START, true), true));
@@ -123,24 +170,37 @@ public final class JobReader {
     /** Shell words. A name that exists as typed is one path, whatever spaces or commas it has; otherwise commas separate too. */
     private List<String> paths(Setting setting) {
         Predicate<String> exists = path -> Files.exists(settings.resolve(setting, path));
-        if (settings.has(setting) && exists.test(settings.text(setting))) { return List.of(settings.text(setting)); }
+        if (settings.has(setting) && exists.test(settings.text(setting))) {
+            return List.of(settings.text(setting));
+        }
         return settings.words(setting).stream()
-                .flatMap(word -> exists.test(word) || word.matches("(?s).*\\s.*") ? Stream.of(word) : Stream.of(word.split(",")))
-                .filter(word -> !word.isEmpty()).toList();
+                .flatMap(word ->
+                        exists.test(word) || word.matches("(?s).*\\s.*") ? Stream.of(word) : Stream.of(word.split(",")))
+                .filter(word -> !word.isEmpty())
+                .toList();
     }
 
     private Optional<String> sparkValue(String name, String value) {
-        Finding bad = Finding.error("bad-setting").seen("%s=%s", name, Secrets.holdsSecret(name, value) ? Secrets.HIDDEN : value);
+        Finding bad = Finding.error("bad-setting")
+                .seen("%s=%s", name, Secrets.holdsSecret(name, value) ? Secrets.HIDDEN : value);
         if (!name.matches("spark\\.[^\\s=:\\\\]+")) {
-            findings.add(bad.saying("%s is no Spark setting.", name).fix("Start its name with \"spark.\" and use no spaces."));
+            findings.add(bad.saying("%s is no Spark setting.", name)
+                    .fix("Start its name with \"spark.\" and use no spaces."));
         } else if (LAUNCHERS_OWN.matcher(name).matches()) {
-            findings.add(bad.saying("%s is set by the launcher, which could not secure or explain the run otherwise.", name).fix("Remove it."));
+            findings.add(
+                    bad.saying("%s is set by the launcher, which could not secure or explain the run otherwise.", name)
+                            .fix("Remove it."));
         } else if (name.matches("spark\\.(driver|executor)\\.memory")) {
             Optional<Memory> heap = Memory.parse(value).filter(amount -> amount.megabytes() >= 470);
-            if (heap.isPresent()) { return Optional.of(heap.get().toString().toLowerCase(Locale.ROOT)); }
-            findings.add(bad.saying("%s must be a heap size of at least 470m.", name).fix("Write it like -D%s=2g, or leave it out to have it derived.", name));
-        } else if (name.matches("spark\\.(executor\\.cores|cores\\.max|task\\.cpus)") && !value.matches("[1-9]\\d{0,5}")) {
-            findings.add(bad.saying("%s must be a whole number from 1.", name).fix("Write it like -D%s=2, or leave it out.", name));
+            if (heap.isPresent()) {
+                return Optional.of(heap.get().toString().toLowerCase(Locale.ROOT));
+            }
+            findings.add(bad.saying("%s must be a heap size of at least 470m.", name)
+                    .fix("Write it like -D%s=2g, or leave it out to have it derived.", name));
+        } else if (name.matches("spark\\.(executor\\.cores|cores\\.max|task\\.cpus)")
+                && !value.matches("[1-9]\\d{0,5}")) {
+            findings.add(bad.saying("%s must be a whole number from 1.", name)
+                    .fix("Write it like -D%s=2, or leave it out.", name));
         } else {
             return Optional.of(value);
         }

@@ -4,18 +4,21 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+
 /**
  * The user's Maven project, without Maven's types.
  *
  * @param compiled its own code first, then that of the other modules of the build that it uses
  */
-public record Project(String name, Path folder, Path buildFolder, Supplier<List<Code>> compiled, Dependencies dependencies) {
+public record Project(
+        String name, Path folder, Path buildFolder, Supplier<List<Code>> compiled, Dependencies dependencies) {
     /**
      * One module's sources and what the compiler made of them.
      *
      * @param justCompiled whether this very Maven command compiled it
      */
-    public record Code(Path folder, List<Path> sourceFolders, List<Path> resourceFolders, Path classes, boolean justCompiled) {}
+    public record Code(
+            Path folder, List<Path> sourceFolders, List<Path> resourceFolders, Path classes, boolean justCompiled) {}
 
     /** The Spark that a program is built for. */
     public record Spark(Version version, String scala) {}
@@ -31,5 +34,7 @@ public record Project(String name, Path folder, Path buildFolder, Supplier<List<
         List<Path> sparkJars(Spark spark);
     }
 
-    public Path slurmFolder() { return buildFolder.resolve("slurm"); }
+    public Path slurmFolder() {
+        return buildFolder.resolve("slurm");
+    }
 }

@@ -6,6 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,44 +14,82 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+
 /** The settings as the user gave them, and their parsing. A bad value is refused with the form that would do. */
 public final class Settings {
     private final Map<Setting, String> values = new EnumMap<>(Setting.class);
-    private final Set<Setting> fromCommandLine;
+    private final Set<String> fromCommandLine;
     private final Map<String, String> sparkConf;
     private final Path folder;
 
-    /** Relative paths mean what they mean in the folder. */
-    public Settings(Map<Setting, String> values, Set<Setting> fromCommandLine, Map<String, String> sparkConf, Path folder) {
+    /** The set names what was given with -D. Relative paths mean what they mean in the folder. */
+    public Settings(
+            Map<Setting, String> values, Set<String> fromCommandLine, Map<String, String> sparkConf, Path folder) {
         values.forEach((setting, value) -> {
-            if (!value.isBlank()) { this.values.put(setting, value.strip()); }
+            if (!value.isBlank()) {
+                this.values.put(setting, value.strip());
+            }
         });
         this.fromCommandLine = Set.copyOf(fromCommandLine);
         this.sparkConf = new TreeMap<>(sparkConf);
         this.folder = folder;
     }
 
-    public Path folder() { return folder; }
+    public Settings with(Setting setting, String value) {
+        Map<Setting, String> changed = new EnumMap<>(Setting.class);
+        changed.putAll(values);
+        changed.put(setting, value);
+        return new Settings(changed, fromCommandLine, sparkConf, folder);
+    }
 
-    public Map<String, String> sparkConf() { return Collections.unmodifiableMap(sparkConf); }
+    public Settings withSparkConf(Map<String, String> more) {
+        Map<String, String> all = new HashMap<>(sparkConf);
+        all.putAll(more);
+        return new Settings(values, fromCommandLine, all, folder);
+    }
 
-    public boolean has(Setting setting) { return values.containsKey(setting); }
+    public Path folder() {
+        return folder;
+    }
 
-    public boolean onCommandLine(Setting setting) { return fromCommandLine.contains(setting); }
+    public Map<String, String> sparkConf() {
+        return Collections.unmodifiableMap(sparkConf);
+    }
+
+    public boolean has(Setting setting) {
+        return values.containsKey(setting);
+    }
+
+    public boolean onCommandLine(Setting setting) {
+        return fromCommandLine.contains(setting.toString());
+    }
+
+    public boolean sparkOnCommandLine(String name) {
+        return fromCommandLine.contains(name);
+    }
 
     /** The value, or the empty string. */
-    public String text(Setting setting) { return values.getOrDefault(setting, ""); }
+    public String text(Setting setting) {
+        return values.getOrDefault(setting, "");
+    }
 
-    public <T> Optional<T> parsed(Setting setting, Function<String, Optional<T>> parser, String expected, String example) {
-        if (!has(setting)) { return Optional.empty(); }
-        return Optional.of(parser.apply(text(setting)).orElseThrow(() -> bad(setting, "must be " + expected, example).refusal()));
+    public <T> Optional<T> parsed(
+            Setting setting, Function<String, Optional<T>> parser, String expected, String example) {
+        if (!has(setting)) {
+            return Optional.empty();
+        }
+        return Optional.of(parser.apply(text(setting))
+                .orElseThrow(() -> bad(setting, "must be " + expected, example).refusal()));
     }
 
     public String matching(Setting setting, String pattern, String expected, String example) {
-        return parsed(setting, text -> Optional.of(text).filter(value -> value.matches(pattern)), expected, example).orElse("");
+        return parsed(setting, text -> Optional.of(text).filter(value -> value.matches(pattern)), expected, example)
+                .orElse("");
     }
 
-    public boolean flag(Setting setting) { return flag(setting, false); }
+    public boolean flag(Setting setting) {
+        return flag(setting, false);
+    }
 
     public boolean flag(Setting setting, boolean otherwise) {
         String value = matching(setting, "(?i)true|false|yes|no|on|off|1|0", "true or false", "true");
@@ -58,8 +97,15 @@ public final class Settings {
     }
 
     public int number(Setting setting, int least, int otherwise) {
-        return parsed(setting, text -> Optional.of(text).filter(value -> value.matches("\\d{1,6}")).map(Integer::valueOf).filter(value -> value >= least),
-                "a whole number from " + least, String.valueOf(Math.max(least, otherwise))).orElse(otherwise);
+        return parsed(
+                        setting,
+                        text -> Optional.of(text)
+                                .filter(value -> value.matches("\\d{1,6}"))
+                                .map(Integer::valueOf)
+                                .filter(value -> value >= least),
+                        "a whole number from " + least,
+                        String.valueOf(Math.max(least, otherwise)))
+                .orElse(otherwise);
     }
 
     public List<String> words(Setting setting) {
@@ -67,30 +113,38 @@ public final class Settings {
             return ShellWords.split(text(setting));
         } catch (IllegalArgumentException unclosed) {
             throw bad(setting, "cannot be split into words: " + unclosed.getMessage(), "")
-                    .fix("Close the quote, or put a backslash before it.").refusal();
+                    .fix("Close the quote, or put a backslash before it.")
+                    .refusal();
         }
     }
 
     /** Names that hold neither spaces nor commas, so that either may separate them. */
     public List<String> names(Setting setting) {
-        return Stream.of(text(setting).split("[,\\s]+")).filter(name -> !name.isEmpty()).toList();
+        return Stream.of(text(setting).split("[,\\s]+"))
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 
-    public Optional<Path> path(Setting setting) { return has(setting) ? Optional.of(resolve(setting, text(setting))) : Optional.empty(); }
+    public Optional<Path> path(Setting setting) {
+        return has(setting) ? Optional.of(resolve(setting, text(setting))) : Optional.empty();
+    }
 
     /** No shell expands the ~ in -Dname=~/file. */
     public Path resolve(Setting setting, String path) {
         try {
             boolean atHome = path.equals("~") || path.startsWith("~/");
-            return folder.resolve(atHome ? System.getProperty("user.home") + path.substring(1) : path).normalize();
+            return folder.resolve(atHome ? System.getProperty("user.home") + path.substring(1) : path)
+                    .normalize();
         } catch (InvalidPathException invalid) {
             throw bad(setting, "is no path that Java can use here", "")
-                    .fix("If it has accents, run export LANG=C.UTF-8 first.").refusal();
+                    .fix("If it has accents, run export LANG=C.UTF-8 first.")
+                    .refusal();
         }
     }
 
     public Finding bad(Setting setting, String complaint, String example) {
-        return Finding.error("bad-setting").saying("%s %s.", setting, complaint)
+        return Finding.error("bad-setting")
+                .saying("%s %s.", setting, complaint)
                 .seen("%s=%s", setting, Secrets.redact(Words.shortened(text(setting), 200)))
                 .fix("Write it like -D%s=%s", setting, example);
     }

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+
 /** Splits and quotes words as a shell does, without ever expanding or running anything. */
 public final class ShellWords {
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@%+=:,./-]+");
@@ -19,7 +20,9 @@ public final class ShellWords {
         char quote = 0;
         for (int index = 0; index < text.length(); index++) {
             char next = text.charAt(index);
-            if (next == '\\' && quote != '\'' && index + 1 < text.length()
+            if (next == '\\'
+                    && quote != '\''
+                    && index + 1 < text.length()
                     && (quote == 0 || "\"\\$`\n".indexOf(text.charAt(index + 1)) >= 0)) {
                 char escaped = text.charAt(++index);
                 if (escaped != '\n') {
@@ -27,7 +30,11 @@ public final class ShellWords {
                     inWord = true;
                 }
             } else if (quote != 0) {
-                if (next == quote) { quote = 0; } else { word.append(next); }
+                if (next == quote) {
+                    quote = 0;
+                } else {
+                    word.append(next);
+                }
             } else if (next == '\'' || next == '"') {
                 quote = next;
                 inWord = true;
@@ -40,13 +47,19 @@ public final class ShellWords {
                 inWord = false;
             }
         }
-        if (quote != 0) { throw new IllegalArgumentException("a " + quote + " is never closed"); }
-        if (inWord) { words.add(word.toString()); }
+        if (quote != 0) {
+            throw new IllegalArgumentException("a " + quote + " is never closed");
+        }
+        if (inWord) {
+            words.add(word.toString());
+        }
         return words;
     }
 
     public static String quote(String word) {
-        if (PLAIN.matcher(word).matches()) { return word; }
+        if (PLAIN.matcher(word).matches()) {
+            return word;
+        }
         // Line ends are spelled out: sbatch refuses a script with CRLF, even inside quotes.
         return "'" + word.replace("'", "'\\''").replace("\r", "'$'\\r''").replace("\n", "'$'\\n''") + "'";
     }

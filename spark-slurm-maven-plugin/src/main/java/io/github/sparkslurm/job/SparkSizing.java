@@ -2,6 +2,7 @@ package io.github.sparkslurm.job;
 
 import java.util.Map;
 import java.util.Optional;
+
 /**
  * The heaps that the launcher will derive from an allocation of equal nodes. The launcher's sizing.sh holds the same
  * rules for run time; a test compares the two.
@@ -37,10 +38,13 @@ public record SparkSizing(Memory driverHeap, Memory executorHeap, int executorsP
     }
 
     /** All heaps on the fullest node, which is the first. */
-    public Memory heaps() { return new Memory(driverHeap.megabytes() + executorHeap.megabytes() * executorsPerNode); }
+    public Memory heaps() {
+        return new Memory(driverHeap.megabytes() + executorHeap.megabytes() * executorsPerNode);
+    }
 
     /** The least that the first node needs once the heaps are full. */
     public Memory needed() {
-        return new Memory(heaps().megabytes() + (executorsPerNode == 0 ? JVM : 2 * DAEMON + (1 + executorsPerNode) * JVM));
+        return new Memory(
+                heaps().megabytes() + (executorsPerNode == 0 ? JVM : 2 * DAEMON + (1 + executorsPerNode) * JVM));
     }
 }

@@ -1,14 +1,21 @@
 package io.github.sparkslurm.job;
 
 import java.util.Comparator;
+
 /** A dotted version, compared by its numbers. */
 public record Version(String text) implements Comparable<Version> {
-    public int major() { return number(0); }
+    public int major() {
+        return number(0);
+    }
 
-    public int minor() { return number(1); }
+    public int minor() {
+        return number(1);
+    }
 
     /** Spark keeps programs working within a line such as 3.5. */
-    public String line() { return major() + "." + minor(); }
+    public String line() {
+        return major() + "." + minor();
+    }
 
     private int number(int position) {
         String[] parts = text.split("\\D+");
@@ -17,10 +24,14 @@ public record Version(String text) implements Comparable<Version> {
 
     @Override
     public int compareTo(Version other) {
-        return Comparator.comparingInt(Version::major).thenComparingInt(Version::minor)
-                .thenComparingInt(version -> version.number(2)).compare(this, other);
+        return Comparator.comparingInt(Version::major)
+                .thenComparingInt(Version::minor)
+                .thenComparingInt(version -> version.number(2))
+                .compare(this, other);
     }
 
     @Override
-    public String toString() { return text; }
+    public String toString() {
+        return text;
+    }
 }

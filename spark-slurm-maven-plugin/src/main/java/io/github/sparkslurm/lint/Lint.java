@@ -1,23 +1,23 @@
 package io.github.sparkslurm.lint;
 
-import java.util.ArrayList;
-import io.github.sparkslurm.host.Command;
-import io.github.sparkslurm.script.Directives;
-import java.time.Duration;
 import io.github.sparkslurm.finding.Finding;
-import java.util.HashMap;
+import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Host;
-import java.util.stream.IntStream;
+import io.github.sparkslurm.host.Reply;
+import io.github.sparkslurm.job.Memory;
+import io.github.sparkslurm.job.Secrets;
+import io.github.sparkslurm.job.Version;
+import io.github.sparkslurm.script.Directives;
+import io.github.sparkslurm.script.Script;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.github.sparkslurm.job.Memory;
 import java.util.Optional;
 import java.util.function.Predicate;
-import io.github.sparkslurm.host.Reply;
-import io.github.sparkslurm.script.Script;
-import io.github.sparkslurm.job.Secrets;
-import io.github.sparkslurm.job.Version;
+import java.util.stream.IntStream;
 
 /** All rules for one script. */
 public final class Lint {
@@ -36,46 +36,82 @@ public final class Lint {
         Map<String, String> preset = new HashMap<>();
         directives.count("cpus-per-task").ifPresent(cpus -> preset.put("SLURM_CPUS_PER_TASK", cpus.toString()));
         directives.count("ntasks").ifPresent(tasks -> preset.put("SLURM_NTASKS", tasks.toString()));
-        Memory.parseSlurm(directives.value("mem")).ifPresent(memory -> preset.put("SLURM_MEM_PER_NODE", String.valueOf(memory.megabytes())));
-        Memory.parseSlurm(directives.value("mem-per-cpu")).ifPresent(memory -> preset.put("SLURM_MEM_PER_CPU", String.valueOf(memory.megabytes())));
+        Memory.parseSlurm(directives.value("mem"))
+                .ifPresent(memory -> preset.put("SLURM_MEM_PER_NODE", String.valueOf(memory.megabytes())));
+        Memory.parseSlurm(directives.value("mem-per-cpu"))
+                .ifPresent(memory -> preset.put("SLURM_MEM_PER_CPU", String.valueOf(memory.megabytes())));
         shell = new ShellReader(script.text(), preset);
     }
 
-    public Directives directives() { return directives; }
+    public Directives directives() {
+        return directives;
+    }
 
     public List<Finding> inspect(Site site) {
         List<Finding> findings = new ArrayList<>(HeaderRules.bytes(script));
-        if (script.text().indexOf('\0') >= 0) { return findings; }
+        if (script.text().indexOf('\0') >= 0) {
+            return findings;
+        }
         findings.addAll(directives.findings());
         findings.addAll(HeaderRules.ignored(script, directives, shell));
         findings.addAll(HeaderRules.values(script, directives));
         findings.addAll(HeaderRules.logFolders(script, directives, site));
         if (isShell() && !directives.heterogeneous()) {
             findings.addAll(new SparkRules(script, directives, shell.statements()).inspect());
-            if (!calls("run_spark")) { findings.addAll(new FlowRules(script, directives, shell.statements()).inspect(site.slurm())); }
+            if (!calls("run_spark")) {
+                findings.addAll(new FlowRules(script, directives, shell.statements()).inspect(site.slurm()));
+            }
         }
         return findings;
     }
 
     /** Asks bash, which reads the script without running it. */
     public Optional<Finding> syntax(Host host, Duration timeout) {
-        if (!isShell() || script.text().indexOf('\0') >= 0 || script.lines().get(0).contains("zsh")) { return Optional.empty(); }
-        Reply reply = host.run(Command.of("bash", "-O", "extglob", "-n").reading(script.text().replace("\r\n", "\n")).within(timeout));
-        if (reply.exitCode() == Reply.NOT_FOUND || reply.exitCode() == Reply.TIMED_OUT) { return Optional.of(Finding.notChecked("the script's syntax", reply.complaint())); }
-        return reply.ok() ? Optional.empty() : Optional.of(Finding.error("bad-syntax").saying("bash cannot read the script.")
-                .seen("%s", Secrets.redact(reply.complaint().replace("bash: ", script.name() + ": "))).fix("Close the quote, bracket or block that it names."));
+        if (!isShell()
+                || script.text().indexOf('\0') >= 0
+                || script.lines().get(0).contains("zsh")) {
+            return Optional.empty();
+        }
+        Reply reply = host.run(Command.of("bash", "-O", "extglob", "-n")
+                .reading(script.text().replace("\r\n", "\n"))
+                .within(timeout));
+        if (reply.exitCode() == Reply.NOT_FOUND || reply.exitCode() == Reply.TIMED_OUT) {
+            return Optional.of(Finding.notChecked("the script's syntax", reply.complaint()));
+        }
+        return reply.ok()
+                ? Optional.empty()
+                : Optional.of(Finding.error("bad-syntax")
+                        .saying("bash cannot read the script.")
+                        .seen("%s", Secrets.redact(reply.complaint().replace("bash: ", script.name() + ": ")))
+                        .fix("Close the quote, bracket or block that it names."));
     }
 
-    private boolean isShell() { return !script.text().startsWith("#!") || script.lines().get(0).matches("(?s).*\\b(ba|da|z|k)?sh\\b.*"); }
+    private boolean isShell() {
+        return !script.text().startsWith("#!") || script.lines().get(0).matches("(?s).*\\b(ba|da|z|k)?sh\\b.*");
+    }
 
-    public boolean calls(String program) { return shell.statements().stream().anyMatch(statement -> statement.words().contains(program)); }
+    public boolean calls(String program) {
+        return shell.statements().stream()
+                .anyMatch(statement -> statement.words().contains(program));
+    }
 
     /** The sizes that a hand edit gives to the launcher's run_spark, as Spark settings. */
     public Map<String, String> launcherSettings() {
         Map<String, String> conf = new HashMap<>();
-        shell.statements().stream().filter(statement -> statement.program().equals("run_spark")).forEach(call -> Map.of("--master", "spark.master", "--driver-memory", "spark.driver.memory",
-                "--executor-memory", "spark.executor.memory", "--executor-cores", "spark.executor.cores")
-                .forEach((option, name) -> call.option(option).or(() -> call.option(name)).ifPresent(value -> conf.put(name, value))));
+        shell.statements().stream()
+                .filter(statement -> statement.program().equals("run_spark"))
+                .forEach(call -> Map.of(
+                                "--master",
+                                "spark.master",
+                                "--driver-memory",
+                                "spark.driver.memory",
+                                "--executor-memory",
+                                "spark.executor.memory",
+                                "--executor-cores",
+                                "spark.executor.cores")
+                        .forEach((option, name) -> call.option(option)
+                                .or(() -> call.option(name))
+                                .ifPresent(value -> conf.put(name, value))));
         return conf;
     }
 
@@ -83,9 +119,18 @@ public final class Lint {
     public List<String> modules() {
         List<String> modules = new ArrayList<>();
         for (Statement statement : shell.statements()) {
-            if (statement.text().matches("(?s)(module|ml) (use|restore|swap|switch|unload) .*|.*MODULEPATH=.*")) { return List.of(); }
-            if (!statement.nested() && !statement.then().equals("||") && statement.text().matches("(?s)(module (load|add)|ml( load)?|load_modules) (?!purge|list|reset).*")) {
-                statement.words().stream().skip(1).filter(word -> !word.matches("load|add|-.*") && !word.contains("$")).forEach(modules::add);
+            if (statement.text().matches("(?s)(module|ml) (use|restore|swap|switch|unload) .*|.*MODULEPATH=.*")) {
+                return List.of();
+            }
+            if (!statement.nested()
+                    && !statement.then().equals("||")
+                    && statement
+                            .text()
+                            .matches("(?s)(module (load|add)|ml( load)?|load_modules) (?!purge|list|reset).*")) {
+                statement.words().stream()
+                        .skip(1)
+                        .filter(word -> !word.matches("load|add|-.*") && !word.contains("$"))
+                        .forEach(modules::add);
             }
         }
         return modules;
@@ -94,9 +139,16 @@ public final class Lint {
     /** The jar or Python file of each spark-submit, with its main class if one is named. */
     public Map<String, String> programs() {
         Map<String, String> programs = new LinkedHashMap<>();
-        for (Statement submit : shell.statements().stream().filter(SparkRules::startsSpark).limit(MOST_OF_A_KIND).toList()) {
-            IntStream.range(1, submit.words().size()).filter(index -> submit.words().get(index).matches("[^$=]*\\.(jar|py)") && !submit.words().get(index - 1).startsWith("--")).findFirst()
-                    .ifPresent(index -> programs.put(submit.words().get(index), submit.option("--class").orElse("")));
+        for (Statement submit : shell.statements().stream()
+                .filter(SparkRules::startsSpark)
+                .limit(MOST_OF_A_KIND)
+                .toList()) {
+            IntStream.range(1, submit.words().size())
+                    .filter(index -> submit.words().get(index).matches("[^$=]*\\.(jar|py)")
+                            && !submit.words().get(index - 1).startsWith("--"))
+                    .findFirst()
+                    .ifPresent(index -> programs.put(
+                            submit.words().get(index), submit.option("--class").orElse("")));
         }
         return programs;
     }

@@ -1,27 +1,46 @@
 package io.github.sparkslurm.lint;
 
-import java.util.ArrayList;
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.script.Script;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.github.sparkslurm.script.Script;
 
 /** What sbatch would accept but a project's run cannot have. */
 public final class ProjectRules {
-    private static final Map<String, String> UNSUPPORTED = Map.of("array", "A run is one job. To vary a setting, use mvn slurm:bench.", "wait", "Use -Dslurm.wait.",
-            "test-only", "Use mvn slurm:script.", "quiet", "Remove it: the plugin needs the job's id.", "wrap", "Put commands in the template.");
+    private static final Map<String, String> UNSUPPORTED = Map.of(
+            "array",
+            "A run is one job. To vary a setting, use mvn slurm:bench.",
+            "wait",
+            "Use -Dslurm.wait.",
+            "test-only",
+            "Use mvn slurm:script.",
+            "quiet",
+            "Remove it: the plugin needs the job's id.",
+            "wrap",
+            "Put commands in the template.");
 
     private ProjectRules() {}
 
     public static List<Finding> inspect(Script script, Lint lint) {
         List<Finding> findings = new ArrayList<>();
-        lint.directives().all().stream().filter(directive -> UNSUPPORTED.containsKey(directive.option())).forEach(directive -> findings.add(Finding.error("bad-directive")
-                .saying("The plugin could not follow a job with --%s.", directive.option()).seen("%s", script.at(directive.line())).fix("%s", UNSUPPORTED.get(directive.option()))));
+        lint.directives().all().stream()
+                .filter(directive -> UNSUPPORTED.containsKey(directive.option()))
+                .forEach(directive -> findings.add(Finding.error("bad-directive")
+                        .saying("The plugin could not follow a job with --%s.", directive.option())
+                        .seen("%s", script.at(directive.line()))
+                        .fix("%s", UNSUPPORTED.get(directive.option()))));
         if (lint.directives().heterogeneous()) {
-            findings.add(Finding.error("bad-directive").saying("The plugin could not follow a heterogeneous job.").seen("%s", script.name()).fix("Remove the hetjob line."));
+            findings.add(Finding.error("bad-directive")
+                    .saying("The plugin could not follow a heterogeneous job.")
+                    .seen("%s", script.name())
+                    .fix("Remove the hetjob line."));
         }
         if (!script.text().contains("/launcher/launch.sh")) {
-            findings.add(Finding.warning("bad-template").saying("The template does not source the launcher, so nothing records how the job ends.").seen("%s", script.name()).fix("Restore the line: source {{launcher}}"));
+            findings.add(Finding.warning("bad-template")
+                    .saying("The template does not source the launcher, so nothing records how the job ends.")
+                    .seen("%s", script.name())
+                    .fix("Restore the line: source {{launcher}}"));
         }
         return findings;
     }

@@ -6,14 +6,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
 
 /** Reads as much of the shell's grammar as the rules need: words, quotes, continued lines, here-documents and plain variables. */
 final class ShellReader {
     private static final int LONGEST_VALUE = 4096;
-    private static final Pattern VARIABLE = Pattern.compile("\\$(?:(\\w+|\\?)|\\{(\\w+)(?:\\[[@*]])?(:?[-=][^{}\\n]{0,200})?})");
+    private static final Pattern VARIABLE =
+            Pattern.compile("\\$(?:(\\w+|\\?)|\\{(\\w+)(?:\\[[@*]])?(:?[-=][^{}\\n]{0,200})?})");
     private static final Pattern HERE = Pattern.compile("<<-?[ \\t]*\\\\?['\"]?([\\w.-]+)['\"]?");
     private static final Pattern REDIRECTION = Pattern.compile("&?(?:<<<|>>|>\\||[<>])(?:&(?:\\d+|-))?");
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)(\\w+)(\\+?)=(.*)");
@@ -39,55 +40,94 @@ final class ShellReader {
     ShellReader(String text, Map<String, String> preset) {
         this.text = text.replace("\r\n", "\n");
         this.values = new HashMap<>(preset);
-        while (at < this.text.length()) { step(); }
+        while (at < this.text.length()) {
+            step();
+        }
         endStatement(";");
     }
 
-    List<Statement> statements() { return statements; }
+    List<Statement> statements() {
+        return statements;
+    }
 
     /** Whether a line lies inside a here-document or a quoted string. */
-    boolean isData(int number) { return dataLines.get(number); }
+    boolean isData(int number) {
+        return dataLines.get(number);
+    }
 
     private void step() {
         char next = text.charAt(at);
-        if (words.isEmpty() && !inWord) { firstLine = line; }
-        if (next == '#' && !inWord) { at = endOfLine(); }
-        else if (next == '\n') { endStatement(";"); advance(); skipHereDocuments(); }
-        else if (next == ' ' || next == '\t') { endWord(); at++; }
-        else if (next == '\\') { escape(); }
-        else if (next == '\'' || next == '"') { quoted(next); }
-        else if (next == '$' || next == '`') { expansion(false); }
-        else if (next == '(' && (inWord || !words.isEmpty())) { parenthesis(); }
-        else if (next == '<' || next == '>' || text.startsWith("&>", at)) { redirection(); }
-        else if (";&|()".indexOf(next) >= 0) {
-            String operator = text.startsWith("&&", at) || text.startsWith("||", at) ? text.substring(at, at + 2) : String.valueOf(next);
+        if (words.isEmpty() && !inWord) {
+            firstLine = line;
+        }
+        if (next == '#' && !inWord) {
+            at = endOfLine();
+        } else if (next == '\n') {
+            endStatement(";");
+            advance();
+            skipHereDocuments();
+        } else if (next == ' ' || next == '\t') {
+            endWord();
+            at++;
+        } else if (next == '\\') {
+            escape();
+        } else if (next == '\'' || next == '"') {
+            quoted(next);
+        } else if (next == '$' || next == '`') {
+            expansion(false);
+        } else if (next == '(' && (inWord || !words.isEmpty())) {
+            parenthesis();
+        } else if (next == '<' || next == '>' || text.startsWith("&>", at)) {
+            redirection();
+        } else if (";&|()".indexOf(next) >= 0) {
+            String operator = text.startsWith("&&", at) || text.startsWith("||", at)
+                    ? text.substring(at, at + 2)
+                    : String.valueOf(next);
             at += text.startsWith("|&", at) ? 2 : operator.length();
             endStatement(next == '(' || next == ')' ? ";" : operator);
-        } else { word.append(next); inWord = true; at++; }
+        } else {
+            word.append(next);
+            inWord = true;
+            at++;
+        }
     }
 
     private char advance() {
         char next = text.charAt(at++);
-        if (next == '\n') { line++; }
+        if (next == '\n') {
+            line++;
+        }
         return next;
     }
 
-    private int endOfLine() { int end = text.indexOf('\n', at); return end < 0 ? text.length() : end; }
+    private int endOfLine() {
+        int end = text.indexOf('\n', at);
+        return end < 0 ? text.length() : end;
+    }
 
     private void escape() {
         at++;
         char escaped = at < text.length() ? advance() : '\n';
-        if (escaped != '\n') { word.append(escaped); inWord = true; }
+        if (escaped != '\n') {
+            word.append(escaped);
+            inWord = true;
+        }
     }
 
     private void quoted(char quote) {
         inWord = true;
         at++;
         while (at < text.length() && text.charAt(at) != quote) {
-            if (quote == '"' && text.charAt(at) == '\\') { escape(); }
-            else if (quote == '"' && text.charAt(at) == '$') { expansion(true); }
-            else if (text.charAt(at) == '\n') { word.append(advance()); dataLines.set(line); }
-            else { word.append(advance()); }
+            if (quote == '"' && text.charAt(at) == '\\') {
+                escape();
+            } else if (quote == '"' && text.charAt(at) == '$') {
+                expansion(true);
+            } else if (text.charAt(at) == '\n') {
+                word.append(advance());
+                dataLines.set(line);
+            } else {
+                word.append(advance());
+            }
         }
         at++;
     }
@@ -97,21 +137,30 @@ final class ShellReader {
         inWord = true;
         if (variable.lookingAt()) {
             String name = variable.group(1) != null ? variable.group(1) : variable.group(2);
-            if (variable.group(3) == null) { variables.add(name); }
+            if (variable.group(3) == null) {
+                variables.add(name);
+            }
             at = variable.end();
             boolean split = variable.group().contains("[@]") || (!inQuotes && word.indexOf("=") < 0);
             String[] parts = values.getOrDefault(name, "$" + name).split(split ? "\\s+" : "\\z.");
             for (int index = 0; index < parts.length; index++) {
-                if (index > 0) { endWord(); inWord = true; }
+                if (index > 0) {
+                    endWord();
+                    inWord = true;
+                }
                 word.append(parts[index]);
             }
             return;
         }
         word.append('$');
-        char opener = advance() == '`' ? '`' : at < text.length() && "({".indexOf(text.charAt(at)) >= 0 ? advance() : ' ';
+        char opener =
+                advance() == '`' ? '`' : at < text.length() && "({".indexOf(text.charAt(at)) >= 0 ? advance() : ' ';
         if (opener != ' ') {
             String inner = enclosed(opener, opener == '(' ? ')' : opener == '{' ? '}' : '`');
-            Pattern.compile("\\b(SLURM_\\w+|PIPESTATUS)\\b(?!:?[-=+])").matcher(inner).results().forEach(found -> variables.add(found.group(1)));
+            Pattern.compile("\\b(SLURM_\\w+|PIPESTATUS)\\b(?!:?[-=+])")
+                    .matcher(inner)
+                    .results()
+                    .forEach(found -> variables.add(found.group(1)));
         }
     }
 
@@ -119,7 +168,13 @@ final class ShellReader {
     private void parenthesis() {
         at++;
         String inner = enclosed('(', ')').replaceAll("[\"'\\\\]", "").strip();
-        if (inner.isEmpty() && word.indexOf("=") < 0) { endWord(); words.clear(); } else { word.append(inner); inWord = true; }
+        if (inner.isEmpty() && word.indexOf("=") < 0) {
+            endWord();
+            words.clear();
+        } else {
+            word.append(inner);
+            inWord = true;
+        }
     }
 
     private String enclosed(char opener, char closer) {
@@ -127,18 +182,28 @@ final class ShellReader {
         for (int open = 1; at < text.length(); ) {
             char next = advance();
             open += next == closer ? -1 : next == opener ? 1 : 0;
-            if (open == 0) { return text.substring(start, at - 1); }
+            if (open == 0) {
+                return text.substring(start, at - 1);
+            }
         }
         return text.substring(start);
     }
 
     private void redirection() {
-        if (word.length() == 1 && Character.isDigit(word.charAt(0))) { word.setLength(0); inWord = false; }
+        if (word.length() == 1 && Character.isDigit(word.charAt(0))) {
+            word.setLength(0);
+            inWord = false;
+        }
         endWord();
         Matcher here = HERE.matcher(text).region(at, text.length());
         Matcher operator = REDIRECTION.matcher(text).region(at, text.length());
-        if (here.lookingAt()) { hereEnds.add(here.group(1)); at = here.end(); }
-        else if (operator.lookingAt()) { redirected = !operator.group().matches(".*[\\d-]"); at = operator.end(); }
+        if (here.lookingAt()) {
+            hereEnds.add(here.group(1));
+            at = here.end();
+        } else if (operator.lookingAt()) {
+            redirected = !operator.group().matches(".*[\\d-]");
+            at = operator.end();
+        }
     }
 
     private void skipHereDocuments() {
@@ -153,11 +218,17 @@ final class ShellReader {
     }
 
     private void endWord() {
-        if (!inWord) { return; }
+        if (!inWord) {
+            return;
+        }
         String ended = word.toString();
-        boolean keyword = words.isEmpty() && (OPENING.contains(ended) || CLOSING.contains(ended) || LEADING.contains(ended));
-        if (keyword) { depth = Math.max(0, depth + (OPENING.contains(ended) ? 1 : CLOSING.contains(ended) ? -1 : 0)); }
-        else if (!redirected) { words.add(ended); }
+        boolean keyword =
+                words.isEmpty() && (OPENING.contains(ended) || CLOSING.contains(ended) || LEADING.contains(ended));
+        if (keyword) {
+            depth = Math.max(0, depth + (OPENING.contains(ended) ? 1 : CLOSING.contains(ended) ? -1 : 0));
+        } else if (!redirected) {
+            words.add(ended);
+        }
         word.setLength(0);
         inWord = false;
         redirected = false;
@@ -168,7 +239,9 @@ final class ShellReader {
         if (!words.isEmpty()) {
             Statement statement = new Statement(List.copyOf(words), firstLine, then, depth > 0, Set.copyOf(variables));
             statements.add(statement);
-            if (statement.program().matches("|export|readonly|declare|local")) { words.forEach(this::assign); }
+            if (statement.program().matches("|export|readonly|declare|local")) {
+                words.forEach(this::assign);
+            }
         }
         words.clear();
         variables.clear();
@@ -179,7 +252,8 @@ final class ShellReader {
         Matcher parts = ASSIGNMENT.matcher(assignment);
         if (parts.matches()) {
             String name = parts.group(1);
-            String value = parts.group(2).isEmpty() ? parts.group(3) : values.getOrDefault(name, "$") + " " + parts.group(3);
+            String value =
+                    parts.group(2).isEmpty() ? parts.group(3) : values.getOrDefault(name, "$") + " " + parts.group(3);
             values.put(name, depth > 0 || value.length() > LONGEST_VALUE ? "$" + name : value);
         }
     }

@@ -1,19 +1,19 @@
 package io.github.sparkslurm.lint;
 
+import io.github.sparkslurm.check.HeapCheck;
+import io.github.sparkslurm.check.MasterCheck;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.job.Memory;
+import io.github.sparkslurm.script.Directives;
+import io.github.sparkslurm.script.Script;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.github.sparkslurm.script.Directives;
-import io.github.sparkslurm.finding.Finding;
-import io.github.sparkslurm.check.HeapCheck;
 import java.util.List;
-import io.github.sparkslurm.check.MasterCheck;
-import io.github.sparkslurm.job.Memory;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import io.github.sparkslurm.script.Script;
-import io.github.sparkslurm.finding.Severity;
 import java.util.stream.Stream;
-import io.github.sparkslurm.finding.Words;
 
 /** How a hand-written script sizes Spark, against what it asks of Slurm. A value that cannot be worked out raises nothing. */
 record SparkRules(Script script, Directives directives, List<Statement> statements) {
@@ -23,19 +23,37 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
             "(?i)spark[-_]?(start|cluster|setup|init|env\\b)|start[-_](spark|all|master|cluster)|deploy\\.master|spark-defaults|SPARK_CONF_DIR|--properties-file|magpie|\\bMASTER=|^(source|\\.) \\S*spark");
 
     static boolean startsSpark(Statement statement) {
-        return !statement.program().matches("echo|printf|which|type|command|ls|module|ml|alias|export|\\[\\[?|test") && !statement.words().contains("--version")
-                && statement.words().stream().filter(word -> !word.contains("=")).map(Statement::baseName).anyMatch(name -> name.matches("spark-(submit|shell|sql)|pyspark|run-example"))
+        return !statement.program().matches("echo|printf|which|type|command|ls|module|ml|alias|export|\\[\\[?|test")
+                && !statement.words().contains("--version")
+                && statement.words().stream()
+                        .filter(word -> !word.contains("="))
+                        .map(Statement::baseName)
+                        .anyMatch(name -> name.matches("spark-(submit|shell|sql)|pyspark|run-example"))
                 && !statement.text().matches("(?s).*\\b(pip3?|conda|mamba) .*");
     }
 
     List<Finding> inspect() {
-        boolean elsewhere = statements.stream().anyMatch(statement -> !statement.program().equals("echo") && CONFIGURED_ELSEWHERE.matcher(statement.text()).find());
+        boolean elsewhere = statements.stream()
+                .anyMatch(statement -> !statement.program().equals("echo")
+                        && CONFIGURED_ELSEWHERE.matcher(statement.text()).find());
         List<Finding> findings = new ArrayList<>();
-        for (Statement submit : statements.stream().filter(SparkRules::startsSpark).limit(Lint.MOST_OF_A_KIND).toList()) {
-            boolean unread = submit.words().stream().dropWhile(word -> !word.contains("spark")).skip(1).limit(1).anyMatch(word -> word.startsWith("$") && submit.words().indexOf(word) < submit.words().size() - 1);
+        for (Statement submit : statements.stream()
+                .filter(SparkRules::startsSpark)
+                .limit(Lint.MOST_OF_A_KIND)
+                .toList()) {
+            boolean unread = submit.words().stream()
+                    .dropWhile(word -> !word.contains("spark"))
+                    .skip(1)
+                    .limit(1)
+                    .anyMatch(word -> word.startsWith("$")
+                            && submit.words().indexOf(word) < submit.words().size() - 1);
             String master = setting(submit, "--master", "spark.master").orElse(elsewhere || unread ? "$" : "local[*]");
-            Optional<String> heap = setting(submit, "--driver-memory", "spark.driver.memory").or(this::heapFromEnvironment).or(() -> Optional.of("$").filter(unknown -> elsewhere || unread));
-            Stream.concat(cores(submit, master).stream(), heaps(submit, master, heap).stream()).map(finding -> finding.seen("%s", script.at(submit.line()))).forEach(findings::add);
+            Optional<String> heap = setting(submit, "--driver-memory", "spark.driver.memory")
+                    .or(this::heapFromEnvironment)
+                    .or(() -> Optional.of("$").filter(unknown -> elsewhere || unread));
+            Stream.concat(cores(submit, master).stream(), heaps(submit, master, heap).stream())
+                    .map(finding -> finding.seen("%s", script.at(submit.line())))
+                    .forEach(findings::add);
         }
         unrequested("SLURM_CPUS_PER_TASK", "cpus-per-task", "cores-mismatch").ifPresent(findings::add);
         unrequested("SLURM_MEM_PER_NODE", "mem", "default-heap").ifPresent(findings::add);
@@ -43,21 +61,41 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
         return findings;
     }
 
-    private static Optional<String> setting(Statement submit, String option, String name) { return submit.option(option).or(() -> submit.option(name)).or(() -> submit.option("--conf=" + name)); }
+    private static Optional<String> setting(Statement submit, String option, String name) {
+        return submit.option(option).or(() -> submit.option(name)).or(() -> submit.option("--conf=" + name));
+    }
 
-    private Optional<String> heapFromEnvironment() { return statements.stream().flatMap(statement -> statement.option("SPARK_DRIVER_MEMORY").stream()).reduce((earlier, later) -> later); }
+    private Optional<String> heapFromEnvironment() {
+        return statements.stream()
+                .flatMap(statement -> statement.option("SPARK_DRIVER_MEMORY").stream())
+                .reduce((earlier, later) -> later);
+    }
 
     private List<Finding> cores(Statement submit, String master) {
         boolean copies = submit.program().equals("srun");
-        List<Finding> findings = new ArrayList<>(MasterCheck.inspect(master, copies ? 1 : directives.nodes(), directives.cpusPerNode()).stream()
-                .filter(finding -> !(finding.id().equals("cores-mismatch") && (submit.then().equals("&") || directives.has("exclusive"))))
-                .map(finding -> finding.id().equals("idle-nodes")
-                        ? finding.as(submit.text().contains("local") ? Severity.ERROR : Severity.WARNING).fix("Ask for --nodes=1 with --cpus-per-task=N for N cores, or start a Spark cluster and name it in --master.")
-                        : finding.fix("Ask for --cpus-per-task=N and use --master \"local[$SLURM_CPUS_PER_TASK]\"."))
-                .toList());
+        List<Finding> findings = new ArrayList<>(
+                MasterCheck.inspect(master, copies ? 1 : directives.nodes(), directives.cpusPerNode()).stream()
+                        .filter(finding -> !(finding.id().equals("cores-mismatch")
+                                && (submit.then().equals("&") || directives.has("exclusive"))))
+                        .map(finding -> finding.id().equals("idle-nodes")
+                                ? finding.as(submit.text().contains("local") ? Severity.ERROR : Severity.WARNING)
+                                        .fix(
+                                                "Ask for --nodes=1 with --cpus-per-task=N for N cores, or start a Spark cluster and name it in --master.")
+                                : finding.fix(
+                                        "Ask for --cpus-per-task=N and use --master \"local[$SLURM_CPUS_PER_TASK]\"."))
+                        .toList());
         int tasks = directives.count("ntasks").orElse(1);
-        if (master.startsWith("local") && tasks > 1 && (copies ? !submit.text().matches("(?s).* (-n ?|--ntasks[= ])1 .*") : !directives.has("nodes") && !directives.has("ntasks-per-node"))) {
-            findings.add(Finding.warning("cores-mismatch").saying(copies ? "srun starts %d copies of this one Spark program." : "--ntasks=%d may be spread over several nodes, and local mode uses one.", tasks)
+        if (master.startsWith("local")
+                && tasks > 1
+                && (copies
+                        ? !submit.text().matches("(?s).* (-n ?|--ntasks[= ])1 .*")
+                        : !directives.has("nodes") && !directives.has("ntasks-per-node"))) {
+            findings.add(Finding.warning("cores-mismatch")
+                    .saying(
+                            copies
+                                    ? "srun starts %d copies of this one Spark program."
+                                    : "--ntasks=%d may be spread over several nodes, and local mode uses one.",
+                            tasks)
                     .fix("Ask for --ntasks=1 --cpus-per-task=%d.", tasks));
         }
         return findings;
@@ -68,24 +106,53 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
         int threads = MasterCheck.threads(master).orElse(directives.cpusPerNode());
         Optional<Memory> memory = directives.memoryPerNode().filter(amount -> amount.megabytes() > 0);
         String fitting = memory.map(amount -> amount.megabytes() * 3 / 4 + "m").orElse(HeapCheck.enoughFor(threads));
-        if (chosen.isEmpty() && local && (memory.filter(amount -> amount.exceeds(DEFAULT_HEAP.times(2))).isPresent() || threads > 2)) {
-            return List.of(Finding.warning("default-heap").saying("Spark keeps its default heap of 1g for %s%s.%s", Words.count(threads, "thread"), memory.map(amount -> " in a job of " + amount).orElse(""),
-                    submit.text().contains("executor") ? " Executor settings have no effect in local mode." : "").fix("Add --driver-memory %s.", fitting));
+        if (chosen.isEmpty()
+                && local
+                && (memory.filter(amount -> amount.exceeds(DEFAULT_HEAP.times(2)))
+                                .isPresent()
+                        || threads > 2)) {
+            return List.of(Finding.warning("default-heap")
+                    .saying(
+                            "Spark keeps its default heap of 1g for %s%s.%s",
+                            Words.count(threads, "thread"),
+                            memory.map(amount -> " in a job of " + amount).orElse(""),
+                            submit.text().contains("executor")
+                                    ? " Executor settings have no effect in local mode."
+                                    : "")
+                    .fix("Add --driver-memory %s.", fitting));
         }
         List<Finding> findings = new ArrayList<>();
         Optional<Memory> driver = chosen.flatMap(Memory::parseSpark);
-        Optional<Memory> executor = setting(submit, "--executor-memory", "spark.executor.memory").filter(value -> !local).flatMap(Memory::parseSpark);
-        Stream.concat(driver.stream(), executor.stream()).max(Comparator.naturalOrder()).filter(heap -> memory.isPresent() && heap.megabytes() > memory.get().megabytes() * 0.95)
-                .ifPresent(heap -> findings.add(HeapCheck.overMemory(heap, memory.orElseThrow()).fix("Use a heap of %s, or ask for more memory.", fitting)));
-        driver.filter(heap -> local).flatMap(heap -> HeapCheck.perCore(heap, threads))
-                .ifPresent(low -> findings.add(low.fix("Use --driver-memory %s or more, with memory to match.", HeapCheck.enoughFor(threads))));
+        Optional<Memory> executor = setting(submit, "--executor-memory", "spark.executor.memory")
+                .filter(value -> !local)
+                .flatMap(Memory::parseSpark);
+        Stream.concat(driver.stream(), executor.stream())
+                .max(Comparator.naturalOrder())
+                .filter(heap ->
+                        memory.isPresent() && heap.megabytes() > memory.get().megabytes() * 0.95)
+                .ifPresent(heap -> findings.add(HeapCheck.overMemory(heap, memory.orElseThrow())
+                        .fix("Use a heap of %s, or ask for more memory.", fitting)));
+        driver.filter(heap -> local)
+                .flatMap(heap -> HeapCheck.perCore(heap, threads))
+                .ifPresent(low -> findings.add(low.fix(
+                        "Use --driver-memory %s or more, with memory to match.", HeapCheck.enoughFor(threads))));
         return findings;
     }
 
     private Optional<Finding> unrequested(String variable, String option, String id) {
         boolean provided = (directives.has(option) && !directives.value(option).equals("0"))
-                || statements.stream().anyMatch(statement -> statement.option(variable).isPresent() || (statement.variables().contains(variable) && statement.program().matches("\\[\\[?|test")));
-        return statements.stream().filter(statement -> !provided && statement.variables().contains(variable) && !statement.program().matches("echo|printf")).findFirst()
-                .map(statement -> Finding.warning(id).saying("%s is empty unless the job asks for --%s.", variable, option).seen("%s", script.at(statement.line())).fix("Add #SBATCH --%s=...", option));
+                || statements.stream()
+                        .anyMatch(statement -> statement.option(variable).isPresent()
+                                || (statement.variables().contains(variable)
+                                        && statement.program().matches("\\[\\[?|test")));
+        return statements.stream()
+                .filter(statement -> !provided
+                        && statement.variables().contains(variable)
+                        && !statement.program().matches("echo|printf"))
+                .findFirst()
+                .map(statement -> Finding.warning(id)
+                        .saying("%s is empty unless the job asks for --%s.", variable, option)
+                        .seen("%s", script.at(statement.line()))
+                        .fix("Add #SBATCH --%s=...", option));
     }
 }

@@ -14,18 +14,31 @@ import java.util.Set;
  */
 record Statement(List<String> words, int line, String then, boolean nested, Set<String> variables) {
     /** The command's name without its folder, after any assignments. */
-    String program() { return words.stream().filter(word -> !word.matches("(?s)\\w+=.*")).findFirst().map(Statement::baseName).orElse(""); }
+    String program() {
+        return words.stream()
+                .filter(word -> !word.matches("(?s)\\w+=.*"))
+                .findFirst()
+                .map(Statement::baseName)
+                .orElse("");
+    }
 
-    static String baseName(String word) { return word.substring(word.lastIndexOf('/') + 1); }
+    static String baseName(String word) {
+        return word.substring(word.lastIndexOf('/') + 1);
+    }
 
-    String text() { return String.join(" ", words); }
+    String text() {
+        return String.join(" ", words);
+    }
 
     /** The last value of an option, given as --name value or --name=value. */
     Optional<String> option(String name) {
         Optional<String> value = Optional.empty();
         for (int index = 0; index < words.size(); index++) {
-            if (words.get(index).equals(name) && index + 1 < words.size()) { value = Optional.of(words.get(index + 1)); }
-            else if (words.get(index).startsWith(name + "=")) { value = Optional.of(words.get(index).substring(name.length() + 1)); }
+            if (words.get(index).equals(name) && index + 1 < words.size()) {
+                value = Optional.of(words.get(index + 1));
+            } else if (words.get(index).startsWith(name + "=")) {
+                value = Optional.of(words.get(index).substring(name.length() + 1));
+            }
         }
         return value;
     }

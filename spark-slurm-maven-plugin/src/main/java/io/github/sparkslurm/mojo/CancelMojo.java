@@ -1,18 +1,21 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
-import org.apache.maven.plugins.annotations.Parameter;
 import io.github.sparkslurm.goal.Tidying;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Cancels this project's latest unfinished run, never your other jobs. */
 @Mojo(name = "cancel", threadSafe = true)
 public final class CancelMojo extends RunsMojo {
     /** Cancel all unfinished runs of this project. */
-    @Parameter(property = "slurm.all") String all;
+    @Parameter(property = "slurm.all")
+    String all;
 
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Tidying.cancel(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Tidying.cancel(workspace);
+    }
 }

@@ -1,13 +1,15 @@
 package io.github.sparkslurm.mojo;
 
 import io.github.sparkslurm.goal.Doctor;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
 import io.github.sparkslurm.goal.Workspace;
+import org.apache.maven.plugins.annotations.Mojo;
 
 /** Shows your accounts, partitions, limits and Spark modules, and the settings to use. Needs no project. */
 @Mojo(name = "doctor", threadSafe = true, requiresProject = false, aggregator = true)
 public final class DoctorMojo extends SlurmMojo {
     @Override
-    Outcome execute(Workspace workspace)  { return Doctor.examine(workspace); }
+    Outcome execute(Workspace workspace) {
+        return Doctor.examine(workspace);
+    }
 }

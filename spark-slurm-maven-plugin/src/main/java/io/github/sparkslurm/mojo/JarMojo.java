@@ -1,15 +1,17 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
 import io.github.sparkslurm.goal.Launching;
-import org.apache.maven.plugins.annotations.LifecyclePhase;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
 
 /** Builds the fat jar. The goals that need it do this themselves. */
 @Mojo(name = "jar", threadSafe = true, defaultPhase = LifecyclePhase.PACKAGE)
 public final class JarMojo extends JobMojo {
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Launching.jar(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Launching.jar(workspace);
+    }
 }

@@ -1,18 +1,21 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
 import io.github.sparkslurm.goal.Linting;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
-import org.apache.maven.plugins.annotations.Parameter;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Checks any hand-written sbatch script. Needs no project. */
 @Mojo(name = "lint", threadSafe = true, requiresProject = false, aggregator = true)
 public final class LintMojo extends SlurmMojo {
     /** The script to check. */
-    @Parameter(property = "slurm.file") String file;
+    @Parameter(property = "slurm.file")
+    String file;
 
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Linting.lint(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Linting.lint(workspace);
+    }
 }

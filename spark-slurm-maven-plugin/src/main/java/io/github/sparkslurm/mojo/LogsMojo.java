@@ -1,21 +1,25 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
-import org.apache.maven.plugins.annotations.Parameter;
 import io.github.sparkslurm.goal.Watching;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Shows a run's output without Spark's chatter. */
 @Mojo(name = "logs", threadSafe = true)
 public final class LogsMojo extends RunsMojo {
     /** Keep following until the run ends. */
-    @Parameter(property = "slurm.follow") String follow;
+    @Parameter(property = "slurm.follow")
+    String follow;
 
     /** Show the whole log, Spark's lines included. */
-    @Parameter(property = "slurm.all") String all;
+    @Parameter(property = "slurm.all")
+    String all;
 
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Watching.logs(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Watching.logs(workspace);
+    }
 }

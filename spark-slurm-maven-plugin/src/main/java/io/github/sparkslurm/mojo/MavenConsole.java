@@ -1,8 +1,8 @@
 package io.github.sparkslurm.mojo;
 
 import io.github.sparkslurm.finding.Console;
-import java.util.regex.Pattern;
 import io.github.sparkslurm.finding.Severity;
+import java.util.regex.Pattern;
 
 /** Maven's log. Control characters from a job's output never reach the terminal. */
 record MavenConsole(org.apache.maven.plugin.logging.Log log) implements Console {

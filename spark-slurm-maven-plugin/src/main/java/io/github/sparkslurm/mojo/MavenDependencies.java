@@ -1,95 +1,186 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.File;
-import io.github.sparkslurm.finding.Finding;
-import java.io.IOException;
 import io.github.sparkslurm.files.Json;
+import io.github.sparkslurm.files.Sha256;
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Refusal;
+import io.github.sparkslurm.finding.Words;
+import io.github.sparkslurm.job.Project;
+import io.github.sparkslurm.job.Version;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.github.sparkslurm.job.Project;
-import io.github.sparkslurm.finding.Refusal;
 import java.util.Set;
-import io.github.sparkslurm.files.Sha256;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import io.github.sparkslurm.job.Version;
-import io.github.sparkslurm.finding.Words;
-
 import org.apache.maven.RepositoryUtils;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.graph.DependencyFilter;
+import org.eclipse.aether.resolution.ArtifactDescriptorException;
+import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
 import org.eclipse.aether.resolution.ArtifactResult;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Resolves only what a goal asks for, and remembers it: walking Spark's POMs takes longer than all the checks. */
 final class MavenDependencies implements Project.Dependencies {
-    private static final Pattern IN_DISTRIBUTION = Pattern.compile("spark-(core|sql|sql-api|catalyst|mllib|mllib-local|streaming|graphx|hive|repl)_(2\\.1\\d)");
+    private static final Pattern IN_DISTRIBUTION = Pattern.compile(
+            "spark-(core|sql|sql-api|catalyst|mllib|mllib-local|streaming|graphx|hive|repl)_(2\\.1\\d)");
 
     /** Jars by "group:artifact:classifier", and what they were resolved from. */
     public record Resolved(String roots, Map<String, String> jars) {}
 
     private final MavenModules modules;
 
-    MavenDependencies(MavenModules modules) { this.modules = modules; }
+    MavenDependencies(MavenModules modules) {
+        this.modules = modules;
+    }
 
     @Override
     public Optional<Project.Spark> spark() {
-        return declared().map(Dependency::getArtifact).filter(artifact -> artifact.getGroupId().equals("org.apache.spark") && artifact.getArtifactId().matches(".*_2\\.1\\d")).findFirst()
-                .map(artifact -> new Project.Spark(new Version(artifact.getVersion()), artifact.getArtifactId().replaceFirst(".*_", "")));
+        return declared()
+                .map(Dependency::getArtifact)
+                .filter(artifact -> artifact.getGroupId().equals("org.apache.spark")
+                        && artifact.getArtifactId().matches(".*_2\\.1\\d"))
+                .findFirst()
+                .map(artifact -> new Project.Spark(
+                        new Version(artifact.getVersion()),
+                        artifact.getArtifactId().replaceFirst(".*_", "")));
     }
 
     @Override
     public List<Path> libraries() {
-        List<Dependency> roots = declared().filter(dependency -> dependency.getScope().matches("|compile|runtime") && !inDistribution(dependency.getArtifact())).toList();
-        if (roots.isEmpty()) { return List.of(); }
-        List<Dependency> managed = Stream.ofNullable(modules.own().getDependencyManagement()).flatMap(management -> management.getDependencies().stream()).map(this::converted).toList();
-        Set<String> provided = spark().map(spark -> resolve("spark", sparkRoots(spark), List.of()).keySet()).orElse(Set.of());
-        return resolve("libraries", roots, managed).entrySet().stream().filter(jar -> !provided.contains(jar.getKey())).map(jar -> Path.of(jar.getValue())).toList();
+        List<Dependency> roots = declared()
+                .filter(dependency ->
+                        dependency.getScope().matches("|compile|runtime") && !inDistribution(dependency.getArtifact()))
+                .toList();
+        if (roots.isEmpty()) {
+            return List.of();
+        }
+        List<Dependency> managed = Stream.ofNullable(modules.own().getDependencyManagement())
+                .flatMap(management -> management.getDependencies().stream())
+                .map(this::converted)
+                .toList();
+        Set<String> provided =
+                spark().map(spark -> resolveSpark(spark).keySet()).orElse(Set.of());
+        return resolve("libraries", roots, managed.toString(), () -> managed).entrySet().stream()
+                .filter(jar -> !provided.contains(jar.getKey()))
+                .map(jar -> Path.of(jar.getValue()))
+                .toList();
     }
 
     @Override
-    public List<Path> sparkJars(Project.Spark spark) { return resolve("spark", sparkRoots(spark), List.of()).values().stream().map(Path::of).toList(); }
+    public List<Path> sparkJars(Project.Spark spark) {
+        return resolveSpark(spark).values().stream().map(Path::of).toList();
+    }
+
+    /** With the versions that Spark itself manages. Maven's nearest-wins rule would pick an SLF4J that logs nothing. */
+    private Map<String, String> resolveSpark(Project.Spark spark) {
+        List<Dependency> roots = sparkRoots(spark);
+        return resolve(
+                "spark",
+                roots,
+                "",
+                () -> modules
+                        .repositories()
+                        .readArtifactDescriptor(
+                                modules.session().getRepositorySession(),
+                                new ArtifactDescriptorRequest(
+                                        roots.get(0).getArtifact(),
+                                        modules.own().getRemoteProjectRepositories(),
+                                        null))
+                        .getManagedDependencies()
+                        .stream()
+                        .map(managed -> managed.setScope(""))
+                        .toList());
+    }
+
+    private interface Management {
+        List<Dependency> read() throws ArtifactDescriptorException;
+    }
 
     private List<Dependency> sparkRoots(Project.Spark spark) {
-        Stream<String> used = declared().map(Dependency::getArtifact).filter(MavenDependencies::inDistribution).map(artifact -> artifact.getArtifactId().replaceFirst("_.*", ""));
-        return Stream.concat(Stream.of("spark-core", "spark-sql"), used).distinct()
-                .map(name -> new Dependency(new DefaultArtifact("org.apache.spark", name + "_" + spark.scala(), "jar", spark.version().text()), "compile")).toList();
+        Stream<String> used = declared()
+                .map(Dependency::getArtifact)
+                .filter(MavenDependencies::inDistribution)
+                .map(artifact -> artifact.getArtifactId().replaceFirst("_.*", ""));
+        return Stream.concat(Stream.of("spark-core", "spark-sql"), used)
+                .distinct()
+                .map(name -> new Dependency(
+                        new DefaultArtifact(
+                                "org.apache.spark",
+                                name + "_" + spark.scala(),
+                                "jar",
+                                spark.version().text()),
+                        "compile"))
+                .toList();
     }
 
-    private static boolean inDistribution(Artifact artifact) { return artifact.getGroupId().equals("org.apache.spark") && IN_DISTRIBUTION.matcher(artifact.getArtifactId()).matches(); }
+    private static boolean inDistribution(Artifact artifact) {
+        return artifact.getGroupId().equals("org.apache.spark")
+                && IN_DISTRIBUTION.matcher(artifact.getArtifactId()).matches();
+    }
 
     private Stream<Dependency> declared() {
-        return modules.used().stream().flatMap(module -> module.getDependencies().stream()).filter(dependency -> modules.sibling(dependency).isEmpty()).map(this::converted);
+        return modules.used().stream()
+                .flatMap(module -> module.getDependencies().stream())
+                .filter(dependency -> modules.sibling(dependency).isEmpty())
+                .map(this::converted);
     }
 
-    private Dependency converted(org.apache.maven.model.Dependency dependency) { return RepositoryUtils.toDependency(dependency, modules.session().getRepositorySession().getArtifactTypeRegistry()); }
+    private Dependency converted(org.apache.maven.model.Dependency dependency) {
+        return RepositoryUtils.toDependency(
+                dependency, modules.session().getRepositorySession().getArtifactTypeRegistry());
+    }
 
-    private synchronized Map<String, String> resolve(String name, List<Dependency> roots, List<Dependency> managed) {
+    private synchronized Map<String, String> resolve(
+            String name, List<Dependency> roots, String managed, Management management) {
         Path memory = Path.of(modules.own().getBuild().getDirectory(), "slurm", "." + name + ".json");
-        String key = Sha256.of(Stream.concat(roots.stream(), managed.stream()).map(dependency -> dependency + " " + dependency.getExclusions()).toList().toString());
+        String key = Sha256.of(managed
+                + roots.stream()
+                        .map(dependency -> dependency + " " + dependency.getExclusions())
+                        .toList());
         Optional<Resolved> known = Json.readCache(memory, Resolved.class)
-                .filter(resolved -> resolved.roots().equals(key) && resolved.jars().values().stream().allMatch(jar -> new File(jar).isFile() && !jar.contains("SNAPSHOT")));
-        if (known.isPresent()) { return known.get().jars(); }
-        DependencyFilter wanted = (node, parents) -> node.getDependency() == null || node.getDependency().getScope().matches("|compile|runtime");
+                .filter(resolved -> resolved.roots().equals(key)
+                        && resolved.jars().values().stream()
+                                .allMatch(jar -> new File(jar).isFile() && !jar.contains("SNAPSHOT")));
+        if (known.isPresent()) {
+            return known.get().jars();
+        }
+        DependencyFilter wanted = (node, parents) ->
+                node.getDependency() == null || node.getDependency().getScope().matches("|compile|runtime");
         try {
             Map<String, String> jars = new LinkedHashMap<>();
-            DependencyRequest request = new DependencyRequest(new CollectRequest(roots, managed, modules.own().getRemoteProjectRepositories()), wanted);
-            for (ArtifactResult result : modules.repositories().resolveDependencies(modules.session().getRepositorySession(), request).getArtifactResults()) {
+            DependencyRequest request = new DependencyRequest(
+                    new CollectRequest(roots, management.read(), modules.own().getRemoteProjectRepositories()), wanted);
+            for (ArtifactResult result : modules.repositories()
+                    .resolveDependencies(modules.session().getRepositorySession(), request)
+                    .getArtifactResults()) {
                 Artifact artifact = result.getArtifact();
-                if (artifact.getExtension().equals("jar")) { jars.put(String.join(":", artifact.getGroupId(), artifact.getArtifactId(), artifact.getClassifier()), artifact.getFile().getPath()); }
+                if (artifact.getExtension().equals("jar")) {
+                    jars.put(
+                            String.join(":", artifact.getGroupId(), artifact.getArtifactId(), artifact.getClassifier()),
+                            artifact.getFile().getPath());
+                }
             }
             Json.write(memory, new Resolved(key, jars));
             return jars;
-        } catch (DependencyResolutionException unresolved) {
-            throw Finding.error("unresolved-dependency").saying("Maven could not get a dependency.").seen("%s", Words.shortened(String.valueOf(unresolved.getMessage()), 500))
-                    .fix("Check its version and the network. If it is a module of this build, run the goal from the top folder.").refusal();
-        } catch (IOException failure) { throw Refusal.of(failure); }
+        } catch (DependencyResolutionException | ArtifactDescriptorException unresolved) {
+            throw Finding.error("unresolved-dependency")
+                    .saying("Maven could not get a dependency.")
+                    .seen("%s", Words.shortened(String.valueOf(unresolved.getMessage()), 500))
+                    .fix(
+                            "Check its version and the network. If it is a module of this build, run the goal from the top folder.")
+                    .refusal();
+        } catch (IOException failure) {
+            throw Refusal.of(failure);
+        }
     }
 }

@@ -1,21 +1,25 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
-import org.apache.maven.plugins.annotations.Parameter;
 import io.github.sparkslurm.goal.Tidying;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Lists the finished runs and the disk that they hold. Deletes them only when told. */
 @Mojo(name = "prune", threadSafe = true)
 public final class PruneMojo extends RunsMojo {
     /** Delete what is listed. */
-    @Parameter(property = "slurm.delete") String delete;
+    @Parameter(property = "slurm.delete")
+    String delete;
 
     /** How many of the newest runs stay. Default: 1. */
-    @Parameter(property = "slurm.keep") String keep;
+    @Parameter(property = "slurm.keep")
+    String keep;
 
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Tidying.prune(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Tidying.prune(workspace);
+    }
 }

@@ -1,14 +1,16 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
 import io.github.sparkslurm.goal.Launching;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
 
 /** Runs the job in the foreground: in this shell's allocation if it has one, else on this machine. */
 @Mojo(name = "run", threadSafe = true)
 public final class RunMojo extends JobMojo {
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Launching.run(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Launching.run(workspace);
+    }
 }

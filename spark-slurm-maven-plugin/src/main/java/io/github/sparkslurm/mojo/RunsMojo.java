@@ -1,14 +1,22 @@
 package io.github.sparkslurm.mojo;
 
+import io.github.sparkslurm.goal.Workspace;
 import java.nio.file.Files;
 import org.apache.maven.plugins.annotations.Parameter;
-import io.github.sparkslurm.goal.Workspace;
 
 /** A goal about runs that exist. */
 public abstract class RunsMojo extends SlurmMojo {
     /** Which run: a run number or a Slurm job id. Default: the latest. */
-    @Parameter(property = "slurm.job") String job;
+    @Parameter(property = "slurm.job")
+    String job;
 
     @Override
-    boolean concerns(Workspace workspace) { return Files.isDirectory(workspace.runs().directory()); }
+    void prepare(Workspace workspace) {
+        workspace.followRuns();
+    }
+
+    @Override
+    boolean concerns(Workspace workspace) {
+        return Files.isDirectory(workspace.runs().directory());
+    }
 }

@@ -1,14 +1,16 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
 import io.github.sparkslurm.goal.Launching;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
 
 /** Checks the job and writes target/slurm/job.sbatch. Submits nothing. */
 @Mojo(name = "script", threadSafe = true)
 public final class ScriptMojo extends JobMojo {
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Launching.script(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Launching.script(workspace);
+    }
 }

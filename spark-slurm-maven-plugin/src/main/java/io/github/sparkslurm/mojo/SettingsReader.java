@@ -1,32 +1,32 @@
 package io.github.sparkslurm.mojo;
 
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.lang.reflect.Field;
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.job.Setting;
+import io.github.sparkslurm.job.Settings;
+import java.lang.reflect.Field;
+import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.maven.project.MavenProject;
-import org.apache.maven.execution.MavenSession;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Properties;
 import java.util.Set;
-import io.github.sparkslurm.job.Setting;
-import io.github.sparkslurm.job.Settings;
-import io.github.sparkslurm.finding.Severity;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the settings from a mojo's fields, and lets -D win, which Maven does not do by itself. */
 final class SettingsReader {
     private static final String PLUGIN = "io.github.sparkslurm:spark-slurm-maven-plugin";
     /** Such as spark.version: these name the build's dependencies, and mean nothing to Spark. */
-    private static final Pattern BUILD_PROPERTY = Pattern.compile("(?i)spark\\.((\\w+[._-])?(\\w+\\.)?(version|scope|artifact(Id)?|home)|scala(\\..*)?)");
+    private static final Pattern BUILD_PROPERTY =
+            Pattern.compile("(?i)spark\\.((\\w+[._-])?(\\w+\\.)?(version|scope|artifact(Id)?|home)|scala(\\..*)?)");
 
     private final SlurmMojo mojo;
     private final MavenProject project;
@@ -40,40 +40,56 @@ final class SettingsReader {
 
     Settings read(Path folder) {
         Map<Setting, String> values = new EnumMap<>(Setting.class);
-        Set<Setting> typed = EnumSet.noneOf(Setting.class);
+
         for (Setting setting : Setting.values()) {
             // AbstractMojo has a field named log of its own.
-            Field field = org.codehaus.plexus.util.ReflectionUtils.getFieldByNameIncludingSuperclasses(setting == Setting.LOG ? "jobLog" : setting.field(), mojo.getClass());
+            Field field = org.codehaus.plexus.util.ReflectionUtils.getFieldByNameIncludingSuperclasses(
+                    setting == Setting.LOG ? "jobLog" : setting.field(), mojo.getClass());
             if (field != null && commandLine.containsKey(setting.toString())) {
-                typed.add(setting);
+
                 values.put(setting, commandLine.getProperty(setting.toString()));
-            } else if (field != null && valueOf(field) instanceof String value) { values.put(setting, value); }
+            } else if (field != null && valueOf(field) instanceof String value) {
+                values.put(setting, value);
+            }
         }
-        return new Settings(values, typed, sparkConf(), folder);
+        return new Settings(values, commandLine.stringPropertyNames(), sparkConf(), folder);
     }
 
     private @Nullable Object valueOf(Field field) {
-        try { return field.get(mojo); } catch (IllegalAccessException impossible) { throw new IllegalStateException(impossible); }
+        try {
+            return field.get(mojo);
+        } catch (IllegalAccessException impossible) {
+            throw new IllegalStateException(impossible);
+        }
     }
 
     private Map<String, String> sparkConf() {
         Map<String, String> conf = new HashMap<>();
         if (mojo instanceof JobMojo job) {
             addSparkSettings(project.getProperties(), conf);
-            Optional.ofNullable(job.conf).ifPresent(configured -> configured.forEach((name, value) -> conf.put(name, Objects.requireNonNullElse(value, ""))));
+            Optional.ofNullable(job.conf)
+                    .ifPresent(configured ->
+                            configured.forEach((name, value) -> conf.put(name, Objects.requireNonNullElse(value, ""))));
             addSparkSettings(commandLine, conf);
         }
         return conf;
     }
 
     private static void addSparkSettings(Properties properties, Map<String, String> conf) {
-        for (String pair : properties.getProperty(Setting.CONF.toString(), "").strip().split("[\\s,]+(?=spark\\.[\\w.]+=)")) {
+        for (String pair :
+                properties.getProperty(Setting.CONF.toString(), "").strip().split("[\\s,]+(?=spark\\.[\\w.]+=)")) {
             String[] parts = pair.split("=", 2);
-            if (!pair.isEmpty()) { conf.put(parts.length == 2 ? parts[0] : "slurm.conf: " + pair, parts[parts.length - 1]); }
+            if (!pair.isEmpty()) {
+                conf.put(parts.length == 2 ? parts[0] : "slurm.conf: " + pair, parts[parts.length - 1]);
+            }
         }
         for (String name : properties.stringPropertyNames()) {
-            if (name.startsWith("slurm.conf.") || (name.startsWith("spark.") && !BUILD_PROPERTY.matcher(name).matches())) {
-                conf.put(name.replaceFirst("^slurm\\.conf\\.", ""), properties.getProperty(name).strip());
+            if (name.startsWith("slurm.conf.")
+                    || (name.startsWith("spark.")
+                            && !BUILD_PROPERTY.matcher(name).matches())) {
+                conf.put(
+                        name.replaceFirst("^slurm\\.conf\\.", ""),
+                        properties.getProperty(name).strip());
             }
         }
     }
@@ -82,14 +98,35 @@ final class SettingsReader {
     List<Finding> unknown() {
         Set<String> names = new TreeSet<>(commandLine.stringPropertyNames());
         names.addAll(project.getProperties().stringPropertyNames());
-        if (project.getPlugin(PLUGIN) != null && project.getPlugin(PLUGIN).getConfiguration() instanceof org.codehaus.plexus.util.xml.Xpp3Dom configuration) {
-            Stream.of(configuration.getChildren()).map(element -> "slurm." + element.getName()).filter(name -> !name.equals("slurm.experiments")).forEach(names::add);
+        if (project.getPlugin(PLUGIN) != null
+                && project.getPlugin(PLUGIN).getConfiguration()
+                        instanceof org.codehaus.plexus.util.xml.Xpp3Dom configuration) {
+            Stream.of(configuration.getChildren())
+                    .map(element -> "slurm." + element.getName())
+                    .filter(name -> !name.equals("slurm.experiments"))
+                    .forEach(names::add);
         }
         List<String> known = Stream.of(Setting.values()).map(Setting::toString).toList();
-        return names.stream().filter(name -> name.regionMatches(true, 0, "slurm.", 0, 6) && !known.contains(name) && !name.startsWith("slurm.conf.") && !name.matches("(?i).*version"))
-                .map(name -> Finding.of("unknown-setting", mojo instanceof JobMojo ? Severity.ERROR : Severity.WARNING).saying("There is no setting %s.", name)
-                        .seen("%s", commandLine.containsKey(name) ? "-D" + name : name + " in the POM or settings.xml")
-                        .fix("%s", Setting.meant(name).map(meant -> "Did you mean " + meant + "?").orElse("See the settings with mvn slurm:help -Ddetail, or pass an sbatch option in slurm.directives.")))
+        return names.stream()
+                .filter(name -> name.regionMatches(true, 0, "slurm.", 0, 6)
+                        && !known.contains(name)
+                        && !name.startsWith("slurm.conf.")
+                        && !name.matches("(?i).*version"))
+                .map(
+                        name -> Finding.of(
+                                        "unknown-setting", mojo instanceof JobMojo ? Severity.ERROR : Severity.WARNING)
+                                .saying("There is no setting %s.", name)
+                                .seen(
+                                        "%s",
+                                        commandLine.containsKey(name)
+                                                ? "-D" + name
+                                                : name + " in the POM or settings.xml")
+                                .fix(
+                                        "%s",
+                                        Setting.meant(name)
+                                                .map(meant -> "Did you mean " + meant + "?")
+                                                .orElse(
+                                                        "See the settings with mvn slurm:help -Ddetail, or pass an sbatch option in slurm.directives.")))
                 .toList();
     }
 }

@@ -1,67 +1,99 @@
 package io.github.sparkslurm.mojo;
 
-import org.apache.maven.plugin.AbstractMojo;
-import java.io.IOException;
-import javax.inject.Inject;
-import java.util.List;
-import org.apache.maven.project.MavenProject;
-import org.apache.maven.execution.MavenSession;
-import org.apache.maven.plugin.MojoFailureException;
-import io.github.sparkslurm.goal.Outcome;
-import org.apache.maven.plugins.annotations.Parameter;
-import java.nio.file.Path;
 import io.github.sparkslurm.finding.Refusal;
+import io.github.sparkslurm.goal.Outcome;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
 
 /** What all goals share. Its fields are text, so that a bad value gets our message and not Maven's. */
 public abstract class SlurmMojo extends AbstractMojo {
-    @Parameter(defaultValue = "${session}", readonly = true, required = true) MavenSession session;
-    @Parameter(defaultValue = "${project}", readonly = true) MavenProject project;
-    @Inject org.eclipse.aether.RepositorySystem repositories;
+    @Parameter(defaultValue = "${session}", readonly = true, required = true)
+    MavenSession session;
+
+    @Parameter(defaultValue = "${project}", readonly = true)
+    MavenProject project;
+
+    @Inject
+    org.eclipse.aether.RepositorySystem repositories;
 
     /** Also write the goal's result to this file as JSON, also when the goal fails. */
-    @Parameter(property = "slurm.json") String json;
+    @Parameter(property = "slurm.json")
+    String json;
 
     /** Finding ids to ignore, separated by commas. */
-    @Parameter(property = "slurm.skipChecks") String skipChecks;
+    @Parameter(property = "slurm.skipChecks")
+    String skipChecks;
 
     /** Seconds to wait for a Slurm command. Default: 20. */
-    @Parameter(property = "slurm.commandTimeout") String commandTimeout;
+    @Parameter(property = "slurm.commandTimeout")
+    String commandTimeout;
 
     /** The cluster's login node, as ssh takes it. With it, goals work from a laptop. */
-    @Parameter(property = "slurm.host") String host;
+    @Parameter(property = "slurm.host")
+    String host;
 
     /** The ssh program and its options. Default: ssh. */
-    @Parameter(property = "slurm.sshCommand") String sshCommand;
+    @Parameter(property = "slurm.sshCommand")
+    String sshCommand;
 
     /** With slurm.host: the project's folder on the cluster. Default: one under ~/spark-slurm. */
-    @Parameter(property = "slurm.remoteDirectory") String remoteDirectory;
+    @Parameter(property = "slurm.remoteDirectory")
+    String remoteDirectory;
 
     /** The folder of the project's runs, which the compute nodes must see. Default: runs. */
-    @Parameter(property = "slurm.runsDirectory") String runsDirectory;
+    @Parameter(property = "slurm.runsDirectory")
+    String runsDirectory;
 
     abstract Outcome execute(Workspace workspace) throws IOException;
 
+    void prepare(Workspace workspace) {}
+
     /** Whether this module of a multi-module build is one that the goal is meant for. */
-    boolean concerns(Workspace workspace) throws IOException { return true; }
+    boolean concerns(Workspace workspace) throws IOException {
+        return true;
+    }
 
     @Override
     public final void execute() throws MojoFailureException {
-        Path folder = project.getFile() == null ? Path.of(session.getExecutionRootDirectory()) : project.getBasedir().toPath();
+        Path folder = project.getFile() == null
+                ? Path.of(session.getExecutionRootDirectory())
+                : project.getBasedir().toPath();
         SettingsReader settings = new SettingsReader(this, session, project);
-        Workspace workspace = new Workspace(settings.read(folder), new MavenConsole(getLog()), new MavenModules(session, project, repositories).project(folder));
+        Workspace workspace = new Workspace(
+                settings.read(folder),
+                new MavenConsole(getLog()),
+                new MavenModules(session, project, repositories).project(folder));
+        prepare(workspace);
         Outcome outcome = isMeant(workspace) ? workspace.perform(settings.unknown(), this::execute) : null;
-        if (outcome != null && !outcome.failure().isEmpty()) { throw new MojoFailureException(outcome.failure()); }
+        if (outcome != null && !outcome.failure().isEmpty()) {
+            throw new MojoFailureException(outcome.failure());
+        }
     }
 
     /** If no module is meant, the last one says why. */
     private boolean isMeant(Workspace workspace) {
         List<MavenProject> modules = session.getProjects();
-        if (modules == null || modules.size() < 2) { return true; }
+        if (modules == null || modules.size() < 2) {
+            return true;
+        }
         org.eclipse.aether.SessionData data = session.getRepositorySession().getData();
         try {
-            if (concerns(workspace)) { data.set(getClass().getName(), true); return true; }
-        } catch (IOException | Refusal shownByTheGoal) { return true; }
-        return project.equals(modules.get(modules.size() - 1)) && data.get(getClass().getName()) == null;
+            if (concerns(workspace)) {
+                data.set(getClass().getName(), true);
+                return true;
+            }
+        } catch (IOException | Refusal shownByTheGoal) {
+            return true;
+        }
+        return project.equals(modules.get(modules.size() - 1))
+                && data.get(getClass().getName()) == null;
     }
 }

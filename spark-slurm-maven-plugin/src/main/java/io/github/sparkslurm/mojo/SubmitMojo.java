@@ -1,21 +1,25 @@
 package io.github.sparkslurm.mojo;
 
-import java.io.IOException;
 import io.github.sparkslurm.goal.Launching;
-import org.apache.maven.plugins.annotations.Mojo;
 import io.github.sparkslurm.goal.Outcome;
-import org.apache.maven.plugins.annotations.Parameter;
 import io.github.sparkslurm.goal.Workspace;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Checks the job, freezes its code and submits it. */
 @Mojo(name = "submit", threadSafe = true)
 public final class SubmitMojo extends JobMojo {
     /** Follow the job to its end, collect it, and fail the build if it failed. */
-    @Parameter(property = "slurm.wait") String wait;
+    @Parameter(property = "slurm.wait")
+    String wait;
 
     /** Submit although the same job is already queued. */
-    @Parameter(property = "slurm.force") String force;
+    @Parameter(property = "slurm.force")
+    String force;
 
     @Override
-    Outcome execute(Workspace workspace) throws IOException { return Launching.submit(workspace); }
+    Outcome execute(Workspace workspace) throws IOException {
+        return Launching.submit(workspace);
+    }
 }

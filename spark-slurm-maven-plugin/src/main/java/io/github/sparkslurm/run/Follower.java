@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+
 /** Stays with a run until it ends. Files are watched closely; Slurm is asked seldom, and less as time passes. */
 public final class Follower {
     private static final Duration TICK = Duration.ofMillis(200);
@@ -41,22 +42,30 @@ public final class Follower {
     /** Returns when the run has ended, can never start or cannot be found, or when enough has happened. */
     public RunStatus follow(BooleanSupplier enough) throws IOException {
         RunStatus status = tracker.observe(run);
-        boolean foreground = status.record().filter(record -> record.submission().phase() == Submission.Phase.FOREGROUND).isPresent();
+        boolean foreground = status.record()
+                .filter(record -> record.submission().phase() == Submission.Phase.FOREGROUND)
+                .isPresent();
         Duration interval = FIRST_INTERVAL;
         Instant asked = Instant.now();
         Instant inStateSince = asked;
         List<Boolean> milestones = milestones();
         while (!over(status, Duration.between(inStateSince, Instant.now())) && !enough.getAsBoolean()) {
-            if (!foreground) { report(status); }
+            if (!foreground) {
+                report(status);
+            }
             Background.pause(TICK);
             log.readNew(output);
             List<Boolean> reached = milestones();
-            if (!reached.equals(milestones)) { interval = FIRST_INTERVAL; }
+            if (!reached.equals(milestones)) {
+                interval = FIRST_INTERVAL;
+            }
             milestones = reached;
             if (foreground || Instant.now().isAfter(asked.plus(interval))) {
                 RunStatus next = tracker.observe(run);
                 asked = Instant.now();
-                if (!next.state().equals(status.state()) || next.unanswered() != status.unanswered()) { inStateSince = asked; }
+                if (!next.state().equals(status.state()) || next.unanswered() != status.unanswered()) {
+                    inStateSince = asked;
+                }
                 status = next;
                 // Once the program has ended, the job's end is seconds away.
                 Duration longer = interval.multipliedBy(reached.get(1) ? 5 : 8).dividedBy(4);
@@ -74,9 +83,13 @@ public final class Follower {
     }
 
     private static boolean over(RunStatus status, Duration inState) {
-        if (status.state().ended()) { return status.seen().settled() || inState.compareTo(ACCOUNTING_PATIENCE) > 0; }
+        if (status.state().ended()) {
+            return status.seen().settled() || inState.compareTo(ACCOUNTING_PATIENCE) > 0;
+        }
         if (status.state().equals(JobState.UNKNOWN)) {
-            boolean queued = status.record().filter(record -> record.submission().phase() == Submission.Phase.QUEUED).isPresent();
+            boolean queued = status.record()
+                    .filter(record -> record.submission().phase() == Submission.Phase.QUEUED)
+                    .isPresent();
             return !queued || inState.compareTo(status.unanswered() ? OUTAGE_PATIENCE : UNKNOWN_PATIENCE) > 0;
         }
         return status.seen().findings().stream().anyMatch(Finding::stops);
@@ -85,8 +98,16 @@ public final class Follower {
     private void report(RunStatus status) {
         String progress = status.state() + (status.note().isEmpty() ? "" : ": " + status.note());
         boolean quiet = Duration.between(lastSpoke, Instant.now()).compareTo(HEARTBEAT) > 0;
-        if (status.state().ended() || (progress.equals(lastProgress) && !quiet)) { return; }
-        console.say("job %s %s%s", status.jobId(), progress, quiet && status.seen().seconds() > 0 ? " (" + Words.clock(status.seen().seconds()) + ")" : "");
+        if (status.state().ended() || (progress.equals(lastProgress) && !quiet)) {
+            return;
+        }
+        console.say(
+                "job %s %s%s",
+                status.jobId(),
+                progress,
+                quiet && status.seen().seconds() > 0
+                        ? " (" + Words.clock(status.seen().seconds()) + ")"
+                        : "");
         lastProgress = progress;
         lastSpoke = Instant.now();
     }

@@ -6,6 +6,7 @@ import io.github.sparkslurm.host.LocalHost;
 import io.github.sparkslurm.slurm.Slurm;
 import java.io.IOException;
 import java.util.List;
+
 /** Runs the frozen script without sbatch: in this shell's allocation if it has one, else on this machine. */
 public final class Foreground {
     private final Slurm slurm;
@@ -17,7 +18,9 @@ public final class Foreground {
     }
 
     /** The id of the job that this shell is in, or the empty string. */
-    public static String allocation(Host host) { return host.environment().getOrDefault("SLURM_JOB_ID", ""); }
+    public static String allocation(Host host) {
+        return host.environment().getOrDefault("SLURM_JOB_ID", "");
+    }
 
     public RunFolder start(Plan plan) throws IOException {
         Freezer freezer = new Freezer(slurm.host(), plan);
@@ -26,8 +29,11 @@ public final class Foreground {
         Process process;
         try {
             record = freezer.freeze(runs, run, record);
-            process = new LocalHost(plan.project().folder()).prepare(command(run)).redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(run.log().toFile())).start();
+            process = new LocalHost(plan.project().folder())
+                    .prepare(command(run))
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(run.log().toFile()))
+                    .start();
         } catch (IOException | RuntimeException failure) {
             runs.remove(run);
             throw failure;
@@ -39,9 +45,27 @@ public final class Foreground {
 
     /** salloc leaves its shell on the login node, so the script goes to the first node as a step. */
     private Command command(RunFolder run) {
-        if (allocation(slurm.host()).isEmpty()) { return slurm.outsideAllocation(List.of("bash", run.script().toString())); }
-        return Command.of("srun", "--nodes=1", "--ntasks=1", "--relative=0", "--whole", "--overlap", "--mem=0", "--cpu-bind=none", "--mpi=none",
-                        "--export=ALL", "--input=none", "--disable-status", "--quiet", "bash", run.script().toString())
-                .without("SRUN_.*|SLURM_(CPUS_PER_TASK|TRES_PER_TASK|NTASKS.*|NPROCS|CPU_BIND.*|DISTRIBUTION|LABELIO)", "");
+        if (allocation(slurm.host()).isEmpty()) {
+            return slurm.outsideAllocation(List.of("bash", run.script().toString()));
+        }
+        return Command.of(
+                        "srun",
+                        "--nodes=1",
+                        "--ntasks=1",
+                        "--relative=0",
+                        "--whole",
+                        "--overlap",
+                        "--mem=0",
+                        "--cpu-bind=none",
+                        "--mpi=none",
+                        "--export=ALL",
+                        "--input=none",
+                        "--disable-status",
+                        "--quiet",
+                        "bash",
+                        run.script().toString())
+                .without(
+                        "SRUN_.*|SLURM_(CPUS_PER_TASK|TRES_PER_TASK|NTASKS.*|NPROCS|CPU_BIND.*|DISTRIBUTION|LABELIO)",
+                        "");
     }
 }

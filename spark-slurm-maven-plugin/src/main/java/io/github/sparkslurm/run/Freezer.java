@@ -10,10 +10,12 @@ import io.github.sparkslurm.host.LocalHost;
 import io.github.sparkslurm.job.Job;
 import io.github.sparkslurm.job.Resources;
 import io.github.sparkslurm.job.Secrets;
+import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.script.Directives;
 import io.github.sparkslurm.script.Launcher;
 import io.github.sparkslurm.script.Script;
 import io.github.sparkslurm.software.Software;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +24,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+
 /** Copies all that a job needs into its folder, so that nothing the user does afterwards can change it. */
 public final class Freezer {
     private final Host host;
@@ -33,23 +37,55 @@ public final class Freezer {
     }
 
     RunRecord firstRecord() {
-        RunRecord.Code code = new RunRecord.Code(plan.program().entry(), plan.program().hash(), plan.program().mainClass(), Map.of(), "", false, plan.software().choice());
-        return new RunRecord(RunRecord.FORMAT, plan.kind().toString(), plan.project().name(), Instant.now().getEpochSecond(), plan.fingerprint(host), code,
-                RunRecord.Request.of(Directives.of(plan.draft(host)).resources()), plan.settings(), Submission.begun(), null);
+        RunRecord.Code code = new RunRecord.Code(
+                plan.program().entry(),
+                plan.program().hash(),
+                plan.program().mainClass(),
+                Map.of(),
+                "",
+                false,
+                plan.software().choice());
+        return new RunRecord(
+                RunRecord.FORMAT,
+                plan.kind().toString(),
+                plan.project().name(),
+                Instant.now().getEpochSecond(),
+                plan.fingerprint(host),
+                code,
+                RunRecord.Request.of(Directives.of(plan.draft(host)).resources()),
+                plan.settings(),
+                Submission.begun(),
+                null);
     }
 
     /** Fills a claimed folder, and returns its record with the sources and git's state. */
     RunRecord freeze(Runs runs, RunFolder run, RunRecord record) throws IOException {
-        Background<List<String>> git = Background.start(() -> new LocalHost(plan.project().folder())
-                .run(Command.of("git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--", ".")).out().lines().toList());
+        Background<List<String>> git = Background.start(() -> new LocalHost(
+                        plan.project().folder())
+                .run(Command.of("git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--", "."))
+                .out()
+                .lines()
+                .toList());
         Script script = plan.render(host, run.path(), plan.project().name() + "-" + run.number());
         install(run.path(), Directives.of(script).resources(), runs.jarStore());
         Disk.write(run.script(), script.text());
         Map<String, String> sources = Sources.of(plan.project()).copyTo(run.sources());
-        String commit = git.get().stream().filter(line -> line.matches("# branch\\.oid \\p{XDigit}+")).map(line -> line.split(" ")[2]).findFirst().orElse("");
+        for (Map.Entry<String, String> text : plan.attachments().texts().entrySet()) {
+            Disk.write(run.path().resolve(text.getKey()), text.getValue());
+        }
+        for (Map.Entry<String, Path> copy : plan.attachments().copies().entrySet()) {
+            Disk.linkOrCopy(copy.getValue(), run.path().resolve(copy.getKey()));
+        }
+        send(run.path());
+        String commit = git.get().stream()
+                .filter(line -> line.matches("# branch\\.oid \\p{XDigit}+"))
+                .map(line -> line.split(" ")[2])
+                .findFirst()
+                .orElse("");
         boolean changed = git.get().stream().anyMatch(line -> !line.startsWith("#"));
         RunRecord.Code code = record.code();
-        return record.with(new RunRecord.Code(code.file(), code.hash(), code.mainClass(), sources, commit, changed, code.spark()));
+        return record.with(
+                new RunRecord.Code(code.file(), code.hash(), code.mainClass(), sources, commit, changed, code.spark()));
     }
 
     /** Prepares the folder that the draft script runs in. */
@@ -57,19 +93,45 @@ public final class Freezer {
         Script script = plan.draft(host);
         install(plan.draftFolder(), Directives.of(script).resources(), plan.draftFolder());
         Disk.write(scriptFile, script.text());
+        send(plan.draftFolder());
+        host.send(List.of(scriptFile));
+    }
+
+    /** A cluster that is reached through ssh also needs the project's files that the job names. */
+    private void send(Path folder) {
+        Path project = plan.project().folder();
+        Stream<Path> inputs = Stream.concat(
+                        plan.job().launch().stage().stream(),
+                        plan.job().arguments().stream().map(word -> word.replaceFirst("^--?[\\w-]+=", "")))
+                .filter(name -> new File(project.toFile(), name).exists() && !new File(name).isAbsolute())
+                .map(name -> project.resolve(name).normalize())
+                .filter(path -> path.startsWith(project) && !path.equals(project));
+        host.send(Stream.concat(Stream.of(folder), inputs).toList());
     }
 
     private void install(Path folder, Resources asked, Path jarStore) throws IOException {
         for (Map.Entry<String, Path> file : plan.program().files().entrySet()) {
             Path target = folder.resolve(file.getKey());
-            if (plan.program().python() || jarStore.equals(folder)) { Disk.copy(file.getValue(), target); } else { Disk.linkOrCopy(stored(file.getValue(), jarStore), target); }
+            if (plan.program().python() || jarStore.equals(folder)) {
+                Disk.copy(file.getValue(), target);
+            } else {
+                Disk.linkOrCopy(stored(file.getValue(), jarStore), target);
+            }
         }
         Software software = plan.software();
         Job.Launch launch = plan.job().launch();
-        new Launcher().with("MODE", plan.kind())
+        new Launcher()
+                .with("MODE", plan.kind())
                 .with("CPUS", asked.cpus())
-                .with("MEMORY_MB", asked.memory().megabytes() > 0 ? asked.memory().megabytes() : Resources.defaultMemory(asked.nodes(), asked.cpus()).megabytes())
-                .with("SPARK_HOME", software.mavenJars().isEmpty() ? software.sparkHome() : shared(software.mavenJars()))
+                .with(
+                        "MEMORY_MB",
+                        asked.memory().megabytes() > 0
+                                ? asked.memory().megabytes()
+                                : Resources.defaultMemory(asked.nodes(), asked.cpus())
+                                        .megabytes())
+                .with(
+                        "SPARK_HOME",
+                        software.mavenJars().isEmpty() ? software.sparkHome() : shared(software.mavenJars()))
                 .with("HADOOP_JARS", software.hadoopJars().isEmpty() ? "" : shared(software.hadoopJars()) + "/jars")
                 .with("PYTHON", launch.python())
                 .withList("STAGE", launch.stage())
@@ -82,7 +144,11 @@ public final class Freezer {
                 .with("CACHE", host.locate(plan.cache()))
                 .with("CODE_HASH", plan.program().hash())
                 .with("SECRET_NAMES", Secrets.NAMES)
-                .with("LOGIN_HOST", Submission.Owner.thisMachine())
+                .with(
+                        "LOGIN_HOST",
+                        plan.settings()
+                                .getOrDefault(Setting.HOST.toString(), Submission.Owner.thisMachine())
+                                .replaceFirst(".*@", ""))
                 .install(folder.resolve("launcher"), plan.job().secretConf());
     }
 
@@ -91,9 +157,13 @@ public final class Freezer {
         Path stored = store.resolve(plan.program().hash() + ".jar");
         if (!Files.isRegularFile(stored) || Files.mismatch(stored, jar) != -1) {
             Disk.replace(stored, unfinished -> {
-                if (!Sha256.of(Files.copy(jar, unfinished)).equals(plan.program().hash())) {
-                    throw Finding.error("stale-jar").saying("The jar changed while it was being frozen.").seen("%s", jar)
-                            .fix("Let the other build finish, and repeat the command.").refusal();
+                if (!Sha256.of(Files.copy(jar, unfinished))
+                        .equals(plan.program().hash())) {
+                    throw Finding.error("stale-jar")
+                            .saying("The jar changed while it was being frozen.")
+                            .seen("%s", jar)
+                            .fix("Let the other build finish, and repeat the command.")
+                            .refusal();
                 }
             });
         }
@@ -102,13 +172,21 @@ public final class Freezer {
 
     /** Keeps a set of Maven's jars once for all projects, at a path that stays, as the class archive needs. */
     private String shared(List<Path> jars) throws IOException {
-        String key = Sha256.of(jars.stream().map(jar -> Disk.name(jar) + " " + jar.toFile().length()).sorted().toList().toString());
+        String key = Sha256.of(jars.stream()
+                .map(jar -> Disk.name(jar) + " " + jar.toFile().length())
+                .sorted()
+                .toList()
+                .toString());
         Path home = plan.cache().resolve("spark").resolve(key.substring(0, 16));
         Set<String> names = new HashSet<>();
         for (Path jar : jars) {
-            Path copy = home.resolve("jars").resolve(names.add(Disk.name(jar)) ? Disk.name(jar) : names.size() + "-" + Disk.name(jar));
-            if (copy.toFile().length() != Files.size(jar)) { Disk.linkOrCopy(jar.toRealPath(), copy); }
+            Path copy = home.resolve("jars")
+                    .resolve(names.add(Disk.name(jar)) ? Disk.name(jar) : names.size() + "-" + Disk.name(jar));
+            if (copy.toFile().length() != Files.size(jar)) {
+                Disk.linkOrCopy(jar.toRealPath(), copy);
+            }
         }
+        host.send(List.of(home));
         return host.locate(home);
     }
 }

@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** How the end of a job log says that the job ended. Slurm's prefix varies between versions, so nothing is anchored. */
 public final class LogEnding {
     private static final long TAIL_BYTES = 1 << 20;
 
     /** A STEP line is left out: scripts cancel their own steps. */
-    private static final Pattern JOB_CANCELLED = Pattern.compile("\\*\\*\\* JOB \\S+ ON \\S+ CANCELLED AT \\S+ ?(.*?) ?\\*\\*\\*");
+    private static final Pattern JOB_CANCELLED =
+            Pattern.compile("\\*\\*\\* JOB \\S+ ON \\S+ CANCELLED AT \\S+ ?(.*?) ?\\*\\*\\*");
 
     private static final Pattern MEMORY_KILL = Pattern.compile(
             "Detected \\d+ oom[-_]kill event|task \\d+: Out Of Memory|exceeded memory limit|Exceeded job memory limit");
@@ -25,12 +27,31 @@ public final class LogEnding {
 
     /** What one of Slurm's own lines says, if this is one. */
     public static Optional<JobState> slurmMessage(String line) {
-        if (!line.contains("error: ")) { return Optional.empty(); }
-        if (MEMORY_KILL.matcher(line).find()) { return Optional.of(JobState.OUT_OF_MEMORY); }
+        if (!line.contains("error: ")) {
+            return Optional.empty();
+        }
+        if (MEMORY_KILL.matcher(line).find()) {
+            return Optional.of(JobState.OUT_OF_MEMORY);
+        }
         Matcher cancelled = JOB_CANCELLED.matcher(line);
-        if (!cancelled.find() || cancelled.group(1).contains("REQUEUE")) { return Optional.empty(); }
-        return Optional.of(Map.of("TIME LIMIT", JobState.TIMEOUT, "PREEMPTION", JobState.PREEMPTED, "NODE FAILURE", JobState.NODE_FAIL, "TASK FAILURE", JobState.FAILED)
-                .entrySet().stream().filter(reason -> cancelled.group(1).contains(reason.getKey())).map(Map.Entry::getValue).findFirst().orElse(JobState.CANCELLED));
+        if (!cancelled.find() || cancelled.group(1).contains("REQUEUE")) {
+            return Optional.empty();
+        }
+        return Optional.of(Map.of(
+                        "TIME LIMIT",
+                        JobState.TIMEOUT,
+                        "PREEMPTION",
+                        JobState.PREEMPTED,
+                        "NODE FAILURE",
+                        JobState.NODE_FAIL,
+                        "TASK FAILURE",
+                        JobState.FAILED)
+                .entrySet()
+                .stream()
+                .filter(reason -> cancelled.group(1).contains(reason.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(JobState.CANCELLED));
     }
 
     /** Slurm's first message in the last attempt, else FAILED for a crash, else nothing. */
@@ -44,12 +65,18 @@ public final class LogEnding {
                     crashed.set(false);
                 }
                 slurmMessage(line).ifPresent(slurmSays::add);
-                if (line.startsWith("Exception in thread \"main\"") || line.startsWith("Traceback (most recent call last)")
-                        || line.contains("SparkUncaughtExceptionHandler") || line.startsWith("Error: Failed to load class")) { crashed.set(true); }
+                if (line.startsWith("Exception in thread \"main\"")
+                        || line.startsWith("Traceback (most recent call last)")
+                        || line.contains("SparkUncaughtExceptionHandler")
+                        || line.startsWith("Error: Failed to load class")) {
+                    crashed.set(true);
+                }
             });
         } catch (IOException unreadable) {
             return Optional.empty();
         }
-        return slurmSays.stream().findFirst().or(() -> Optional.of(JobState.FAILED).filter(failed -> crashed.get()));
+        return slurmSays.stream()
+                .findFirst()
+                .or(() -> Optional.of(JobState.FAILED).filter(failed -> crashed.get()));
     }
 }

@@ -13,38 +13,80 @@ import io.github.sparkslurm.software.Software;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * Everything that a run is made from.
  *
  * @param cache the user's folder for what all projects share: Spark's jars and class archives
  */
-public record Plan(Kind kind, Project project, Job job, Program program, Software software, Template template, Path cache, Map<String, String> settings) {
+public record Plan(
+        Kind kind,
+        Project project,
+        Job job,
+        Program program,
+        Software software,
+        Template template,
+        Path cache,
+        Map<String, String> settings,
+        Attachments attachments) {
+    /** Further files of the run's folder: texts, and copies of other files. */
+    public record Attachments(Map<String, String> texts, Map<String, Path> copies) {
+        public static final Attachments NONE = new Attachments(Map.of(), Map.of());
+    }
+
     /** What the launcher does with Spark. */
     public enum Kind {
-        PROGRAM, CLUSTER, BENCH;
+        PROGRAM,
+        CLUSTER,
+        BENCH;
 
         @Override
-        public String toString() { return name().toLowerCase(Locale.ROOT); }
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** The script for a run in this folder. */
     public Script render(Host host, Path runFolder, String jobName) {
         String folder = host.locate(runFolder);
-        if ((folder + host.locate(cache)).chars().anyMatch(character -> character == ':' || Character.isISOControl(character))) {
-            throw Finding.error("bad-setting").saying("A colon or a line break in a folder's name would break Java's class path.").seen("%s", folder)
-                    .fix("Rename the folder, or name others in slurm.runsDirectory and slurm.cacheDirectory.").refusal();
+        if ((folder + host.locate(cache))
+                .chars()
+                .anyMatch(character -> character == ':' || Character.isISOControl(character))) {
+            throw Finding.error("bad-setting")
+                    .saying("A colon or a line break in a folder's name would break Java's class path.")
+                    .seen("%s", folder)
+                    .fix("Rename the folder, or name others in slurm.runsDirectory and slurm.cacheDirectory.")
+                    .refusal();
         }
         String entry = program.entry().isEmpty() ? "" : folder + "/" + program.entry();
         Template.Places places = new Template.Places(jobName, folder, host.locate(project.folder()), entry);
-        return new Script(Disk.relative(project.folder(), project.slurmFolder().resolve("job.sbatch")), template.render(job, software.modules(), program.mainClass(), places));
+        return new Script(
+                Disk.relative(project.folder(), project.slurmFolder().resolve("job.sbatch")),
+                template.render(job, software.modules(), program.mainClass(), places));
     }
 
     /** The script that slurm:script writes and the checks judge. Plain sbatch runs it in a folder under target. */
-    public Script draft(Host host) { return render(host, draftFolder(), project.name()); }
+    public Script draft(Host host) {
+        return render(host, draftFolder(), project.name());
+    }
 
-    public Path draftFolder() { return project.slurmFolder().resolve("manual"); }
+    public Path draftFolder() {
+        return project.slurmFolder().resolve("manual");
+    }
 
-    public Plan with(Job other) { return new Plan(kind, project, other, program, software, template, cache, settings); }
+    public Plan with(Attachments others) {
+        return new Plan(kind, project, job, program, software, template, cache, settings, others);
+    }
 
-    String fingerprint(Host host) { return Sha256.of(String.join("\n", kind.toString(), program.hash(), draft(host).text(), job.launch().toString(), job.secretConf().keySet().toString())); }
+    String fingerprint(Host host) {
+        return Sha256.of(String.join(
+                "\n",
+                kind.toString(),
+                program.hash(),
+                draft(host).text(),
+                job.launch().toString(),
+                new TreeMap<>(attachments.texts()).toString(),
+                job.secretConf().keySet().toString()));
+    }
 }

@@ -6,6 +6,7 @@ import io.github.sparkslurm.job.TimeLimit;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The content of run.json. Only additions keep the format's number.
  *
@@ -13,8 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint equal for two submissions of the same job
  * @param outcome how it ended, once that is known; Slurm forgets
  */
-public record RunRecord(int format, String kind, String project, long created, String fingerprint, Code code, Request request,
-        Map<String, String> settings, Submission submission, @Nullable Observation outcome) {
+public record RunRecord(
+        int format,
+        String kind,
+        String project,
+        long created,
+        String fingerprint,
+        Code code,
+        Request request,
+        Map<String, String> settings,
+        Submission submission,
+        @Nullable Observation outcome) {
     public static final int FORMAT = 1;
 
     /**
@@ -23,16 +33,47 @@ public record RunRecord(int format, String kind, String project, long created, S
      * @param sources the hash of each frozen source file
      * @param commit empty outside git
      */
-    public record Code(String file, String hash, String mainClass, Map<String, String> sources, String commit, boolean uncommittedChanges, String spark) {}
+    public record Code(
+            String file,
+            String hash,
+            String mainClass,
+            Map<String, String> sources,
+            String commit,
+            boolean uncommittedChanges,
+            String spark) {}
 
     /** What was asked of Slurm; memory is for each node. */
-    public record Request(String account, String partition, String qos, int nodes, int cpus, long memoryMegabytes, boolean memoryIsPerCpu, String time) {
+    public record Request(
+            String account,
+            String partition,
+            String qos,
+            int nodes,
+            int cpus,
+            long memoryMegabytes,
+            boolean memoryIsPerCpu,
+            String time) {
         static Request of(Resources asked) {
-            return new Request(asked.account(), asked.partition(), asked.qos(), asked.nodes(), asked.cpus(), asked.memory().megabytes(), asked.memoryIsPerCpu(), asked.time().forSlurm());
+            return new Request(
+                    asked.account(),
+                    asked.partition(),
+                    asked.qos(),
+                    asked.nodes(),
+                    asked.cpus(),
+                    asked.memory().megabytes(),
+                    asked.memoryIsPerCpu(),
+                    asked.time().forSlurm());
         }
 
         public Resources resources() {
-            return new Resources(account, partition, qos, nodes, cpus, new Memory(memoryMegabytes), memoryIsPerCpu, TimeLimit.parseSlurm(time).orElse(TimeLimit.UNLIMITED));
+            return new Resources(
+                    account,
+                    partition,
+                    qos,
+                    nodes,
+                    cpus,
+                    new Memory(memoryMegabytes),
+                    memoryIsPerCpu,
+                    TimeLimit.parseSlurm(time).orElse(TimeLimit.UNLIMITED));
         }
     }
 
@@ -45,9 +86,16 @@ public record RunRecord(int format, String kind, String project, long created, S
         Objects.requireNonNull(submission);
     }
 
-    public RunRecord with(Submission other) { return new RunRecord(format, kind, project, created, fingerprint, code, request, settings, other, outcome); }
+    public RunRecord with(Submission other) {
+        return new RunRecord(format, kind, project, created, fingerprint, code, request, settings, other, outcome);
+    }
 
-    public RunRecord with(Code other) { return new RunRecord(format, kind, project, created, fingerprint, other, request, settings, submission, outcome); }
+    public RunRecord with(Code other) {
+        return new RunRecord(
+                format, kind, project, created, fingerprint, other, request, settings, submission, outcome);
+    }
 
-    RunRecord with(Observation other) { return new RunRecord(format, kind, project, created, fingerprint, code, request, settings, submission, other); }
+    RunRecord with(Observation other) {
+        return new RunRecord(format, kind, project, created, fingerprint, code, request, settings, submission, other);
+    }
 }

@@ -7,19 +7,28 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** A run with what is known of it. A damaged run has no record. */
 public record RunStatus(RunFolder folder, Optional<RunRecord> record, Observation seen) {
-    public JobState state() { return seen.jobState(); }
+    public JobState state() {
+        return seen.jobState();
+    }
 
-    public String jobId() { return record.map(known -> known.submission().jobId()).orElse(""); }
+    public String jobId() {
+        return record.map(known -> known.submission().jobId()).orElse("");
+    }
 
     /** Whether Slurm could not be asked, so that the run may well be alive. */
-    public boolean unanswered() { return seen.findings().stream().anyMatch(finding -> finding.id().equals("slurm-unreachable")); }
+    public boolean unanswered() {
+        return seen.findings().stream().anyMatch(finding -> finding.id().equals("slurm-unreachable"));
+    }
 
     /** One line on why it waits, why it failed, or what it used. */
     public String note() {
         Usage usage = seen.usage();
-        if (state().equals(JobState.COMPLETED) && usage != null) { return usage.describe(); }
+        if (state().equals(JobState.COMPLETED) && usage != null) {
+            return usage.describe();
+        }
         String elsewhere = seen.nodes().isEmpty() ? "" : "on " + seen.nodes();
         return seen.findings().stream().findFirst().map(Finding::message).orElse(elsewhere);
     }

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
 /** A project's runs directory. It has no index and no lock: the folders are the truth. */
 public record Runs(Path directory) {
     private static final Pattern NUMBER = Pattern.compile("[1-9]\\d{0,8}");
@@ -19,28 +20,46 @@ public record Runs(Path directory) {
 
     /** Newest first. */
     public List<RunFolder> all() throws IOException {
-        return Disk.children(directory).stream().filter(path -> NUMBER.matcher(Disk.name(path)).matches() && Files.isDirectory(path))
-                .map(path -> new RunFolder(Integer.parseInt(Disk.name(path)), path)).sorted(Comparator.comparingInt(RunFolder::number).reversed()).toList();
+        return Disk.children(directory).stream()
+                .filter(path -> NUMBER.matcher(Disk.name(path)).matches() && Files.isDirectory(path))
+                .map(path -> new RunFolder(Integer.parseInt(Disk.name(path)), path))
+                .sorted(Comparator.comparingInt(RunFolder::number).reversed())
+                .toList();
     }
 
     /** The run of this number, else of this job id, else the latest. "job:7" can only mean a job id. */
     public Optional<RunFolder> find(String which) throws IOException {
         List<RunFolder> all = all();
-        if (which.isEmpty()) { return all.stream().findFirst(); }
-        return all.stream().filter(run -> String.valueOf(run.number()).equals(which)).findFirst()
-                .or(() -> all.stream().filter(run -> Json.readCache(run.recordFile(), RunRecord.class)
-                        .filter(record -> record.submission().jobId().equals(which.replaceFirst("^job:", ""))).isPresent()).findFirst());
+        if (which.isEmpty()) {
+            return all.stream().findFirst();
+        }
+        return all.stream()
+                .filter(run -> String.valueOf(run.number()).equals(which))
+                .findFirst()
+                .or(() -> all.stream()
+                        .filter(run -> Json.readCache(run.recordFile(), RunRecord.class)
+                                .filter(record -> record.submission().jobId().equals(which.replaceFirst("^job:", "")))
+                                .isPresent())
+                        .findFirst());
     }
 
     public RunFolder select(String which) throws IOException {
         Optional<RunFolder> found = find(which);
-        if (found.isPresent()) { return found.get(); }
-        if (all().isEmpty()) {
-            throw Finding.error("no-such-run").saying("This project has no runs yet.").seen("nothing in %s", directory)
-                    .fix("mvn package slurm:submit, or mvn package slurm:run on this machine.").refusal();
+        if (found.isPresent()) {
+            return found.get();
         }
-        throw Finding.error("no-such-run").saying("This project has no run or job %s.", which).seen("slurm.job=%s", which)
-                .fix("See the numbers with mvn slurm:status, or leave slurm.job out for the latest run.").refusal();
+        if (all().isEmpty()) {
+            throw Finding.error("no-such-run")
+                    .saying("This project has no runs yet.")
+                    .seen("nothing in %s", directory)
+                    .fix("mvn package slurm:submit, or mvn package slurm:run on this machine.")
+                    .refusal();
+        }
+        throw Finding.error("no-such-run")
+                .saying("This project has no run or job %s.", which)
+                .seen("slurm.job=%s", which)
+                .fix("See the numbers with mvn slurm:status, or leave slurm.job out for the latest run.")
+                .refusal();
     }
 
     /** Takes the next number by renaming a folder that already has its record, so that no run is ever seen without one. */
@@ -48,14 +67,19 @@ public record Runs(Path directory) {
         Path unfinished = Files.createDirectory(Disk.unfinishedBeside(directory.resolve("run")));
         try {
             new RunFolder(0, unfinished).write(record);
-            if (!Files.exists(directory.resolve(".gitignore")) && all().isEmpty()) { Disk.write(directory.resolve(".gitignore"), "*\n"); }
+            if (!Files.exists(directory.resolve(".gitignore")) && all().isEmpty()) {
+                Disk.write(directory.resolve(".gitignore"), "*\n");
+            }
             for (int number = highestEver() + 1; ; number++) {
                 Path path = directory.resolve(String.valueOf(number));
                 try {
                     return new RunFolder(number, Files.move(unfinished, path, StandardCopyOption.ATOMIC_MOVE));
                 } catch (FileSystemException taken) {
                     // If the folder is gone again, its claimant has just withdrawn; a real failure repeats.
-                    if (!Files.exists(path) && !String.valueOf(taken.getReason()).contains("not empty")) { throw taken; }
+                    if (!Files.exists(path)
+                            && !String.valueOf(taken.getReason()).contains("not empty")) {
+                        throw taken;
+                    }
                 }
             }
         } finally {
@@ -70,18 +94,36 @@ public record Runs(Path directory) {
 
     /** A pruned run's number is not given out again: reports and collected copies still carry it. */
     void reserveNumbers() throws IOException {
-        Path mark = directory.resolve(PRUNED + highestEver());
+        mark(highestEver());
+    }
+
+    public void reserveUpTo(int number) throws IOException {
+        if (number > highestEver()) {
+            mark(number);
+        }
+    }
+
+    private void mark(int number) throws IOException {
+        Path mark = directory.resolve(PRUNED + number);
         Disk.write(mark, "");
         for (Path older : Disk.children(directory)) {
-            if (Disk.name(older).startsWith(PRUNED) && !older.equals(mark)) { Files.deleteIfExists(older); }
+            if (Disk.name(older).startsWith(PRUNED) && !older.equals(mark)) {
+                Files.deleteIfExists(older);
+            }
         }
     }
 
     /** Where identical jars are kept once; each run has a hard link to its own. */
-    Path jarStore() { return directory.resolve(".jars"); }
+    Path jarStore() {
+        return directory.resolve(".jars");
+    }
 
     private int highestEver() throws IOException {
-        return Disk.children(directory).stream().map(path -> Disk.name(path).replace(PRUNED, "")).filter(name -> NUMBER.matcher(name).matches())
-                .mapToInt(Integer::parseInt).max().orElse(0);
+        return Disk.children(directory).stream()
+                .map(path -> Disk.name(path).replace(PRUNED, ""))
+                .filter(name -> NUMBER.matcher(name).matches())
+                .mapToInt(Integer::parseInt)
+                .max()
+                .orElse(0);
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+
 /** The files that a person wrote: POMs, src folders and the Markdown beside the POM. */
 public record Sources(Map<String, Path> files) {
     /** A larger file is data. It is in the jar if it is a resource, and a copy in every run would fill a quota. */
@@ -19,12 +20,17 @@ public record Sources(Map<String, Path> files) {
         Map<String, Path> files = new TreeMap<>();
         for (Project.Code code : project.compiled().get()) {
             String prefix = code.folder().equals(project.folder()) ? "" : "modules/" + Disk.name(code.folder()) + "/";
-            List<Path> places = new ArrayList<>(List.of(code.folder().resolve("pom.xml"), code.folder().resolve("src")));
+            List<Path> places = new ArrayList<>(
+                    List.of(code.folder().resolve("pom.xml"), code.folder().resolve("src")));
             places.addAll(code.sourceFolders());
-            Disk.children(code.folder()).stream().filter(file -> Disk.name(file).endsWith(".md")).forEach(places::add);
+            Disk.children(code.folder()).stream()
+                    .filter(file -> Disk.name(file).endsWith(".md"))
+                    .forEach(places::add);
             for (Path place : places) {
                 for (Path file : Disk.filesUnder(place)) {
-                    if (file.startsWith(code.folder()) && !Disk.name(file).startsWith(".") && Files.size(file) <= MOST_BYTES) {
+                    if (file.startsWith(code.folder())
+                            && !Disk.name(file).startsWith(".")
+                            && Files.size(file) <= MOST_BYTES) {
                         files.put(prefix + Disk.relative(code.folder(), file), file);
                     }
                 }

@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+
 /**
  * How far a run got on its way to Slurm, and who was taking it there.
  *
@@ -13,21 +14,36 @@ import java.util.Optional;
  */
 public record Submission(Phase phase, String jobName, String jobId, String cluster, Owner owner, boolean cancelled) {
     /** Each phase is written before the step that it names, so that a kill at any point can be told apart. */
-    public enum Phase { FREEZING, SUBMITTING, QUEUED, FOREGROUND }
+    public enum Phase {
+        FREEZING,
+        SUBMITTING,
+        QUEUED,
+        FOREGROUND
+    }
 
     /** A process on some machine. Its start time tells it from a later one with the same id. */
     public record Owner(String machine, long pid, long started) {
         private static final long CLOCK_SLACK_MILLIS = 5000;
 
-        static Owner of(ProcessHandle process) { return new Owner(thisMachine(), process.pid(), startOf(process)); }
-
-        Optional<ProcessHandle> process() {
-            return here() ? ProcessHandle.of(pid).filter(process -> process.isAlive() && Math.abs(startOf(process) - started) < CLOCK_SLACK_MILLIS) : Optional.empty();
+        static Owner of(ProcessHandle process) {
+            return new Owner(thisMachine(), process.pid(), startOf(process));
         }
 
-        boolean here() { return machine.equals(thisMachine()); }
+        Optional<ProcessHandle> process() {
+            return here()
+                    ? ProcessHandle.of(pid)
+                            .filter(process ->
+                                    process.isAlive() && Math.abs(startOf(process) - started) < CLOCK_SLACK_MILLIS)
+                    : Optional.empty();
+        }
 
-        private static long startOf(ProcessHandle process) { return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L); }
+        public boolean here() {
+            return machine.equals(thisMachine());
+        }
+
+        private static long startOf(ProcessHandle process) {
+            return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+        }
 
         public static String thisMachine() {
             try {
@@ -47,15 +63,27 @@ public record Submission(Phase phase, String jobName, String jobId, String clust
         Objects.requireNonNull(owner);
     }
 
-    static Submission begun() { return new Submission(Phase.FREEZING, "", "", "", Owner.of(ProcessHandle.current()), false); }
+    static Submission begun() {
+        return new Submission(Phase.FREEZING, "", "", "", Owner.of(ProcessHandle.current()), false);
+    }
 
-    Submission submitting(String name) { return new Submission(Phase.SUBMITTING, name, "", "", owner, false); }
+    Submission submitting(String name) {
+        return new Submission(Phase.SUBMITTING, name, "", "", owner, false);
+    }
 
-    Submission queued(JobId job) { return new Submission(Phase.QUEUED, jobName, job.number(), job.cluster(), owner, cancelled); }
+    Submission queued(JobId job) {
+        return new Submission(Phase.QUEUED, jobName, job.number(), job.cluster(), owner, cancelled);
+    }
 
-    Submission foreground(ProcessHandle process, String allocation) { return new Submission(Phase.FOREGROUND, "", allocation, "", Owner.of(process), false); }
+    Submission foreground(ProcessHandle process, String allocation) {
+        return new Submission(Phase.FOREGROUND, "", allocation, "", Owner.of(process), false);
+    }
 
-    Submission afterCancel() { return new Submission(phase, jobName, jobId, cluster, owner, true); }
+    Submission afterCancel() {
+        return new Submission(phase, jobName, jobId, cluster, owner, true);
+    }
 
-    public JobId job() { return new JobId(jobId, cluster); }
+    public JobId job() {
+        return new JobId(jobId, cluster);
+    }
 }

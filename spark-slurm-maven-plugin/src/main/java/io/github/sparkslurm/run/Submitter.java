@@ -18,9 +18,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Freezes a job and queues it, exactly once. */
 public final class Submitter {
-    private static final List<Duration> LOOKS_FOR_LOST_JOB = Stream.of(0, 1, 2, 4, 8).map(Duration::ofSeconds).toList();
+    private static final List<Duration> LOOKS_FOR_LOST_JOB =
+            Stream.of(0, 1, 2, 4, 8).map(Duration::ofSeconds).toList();
 
     private final Slurm slurm;
     private final Runs runs;
@@ -35,13 +37,26 @@ public final class Submitter {
     /** The same job among the runs before this number, if it has not ended. */
     public Optional<Finding> twin(Plan plan, int before) throws IOException {
         String fingerprint = plan.fingerprint(slurm.host());
-        List<RunFolder> same = runs.all().stream().filter(run -> run.number() < before && Json.readCache(run.recordFile(), RunRecord.class)
-                .filter(record -> record.fingerprint().equals(fingerprint) && record.submission().phase() != Submission.Phase.FOREGROUND).isPresent()).toList();
-        return tracker.observe(same).stream().filter(run -> (run.state().live() && !run.folder().launcher().has("exit")) || run.unanswered()).findFirst()
-                .map(run -> Finding.error("already-queued")
-                        .saying(run.unanswered() ? "The same job may still be queued as run %d; Slurm did not answer." : "The same code with the same settings is already queued as run %d.", run.folder().number())
-                        .seen("%s%s", run.jobId().isEmpty() ? "" : "job " + run.jobId() + ", ", run.state())
-                        .fix("Wait for it (mvn slurm:status), cancel it (mvn slurm:cancel), or add -Dslurm.force to queue it twice."));
+        List<RunFolder> same = runs.all().stream()
+                .filter(run -> run.number() < before
+                        && Json.readCache(run.recordFile(), RunRecord.class)
+                                .filter(record -> record.fingerprint().equals(fingerprint)
+                                        && record.submission().phase() != Submission.Phase.FOREGROUND)
+                                .isPresent())
+                .toList();
+        return tracker.observe(same).stream()
+                .filter(run -> (run.state().live() && !run.folder().launcher().has("exit")) || run.unanswered())
+                .findFirst()
+                .map(
+                        run -> Finding.error("already-queued")
+                                .saying(
+                                        run.unanswered()
+                                                ? "The same job may still be queued as run %d; Slurm did not answer."
+                                                : "The same code with the same settings is already queued as run %d.",
+                                        run.folder().number())
+                                .seen("%s%s", run.jobId().isEmpty() ? "" : "job " + run.jobId() + ", ", run.state())
+                                .fix(
+                                        "Wait for it (mvn slurm:status), cancel it (mvn slurm:cancel), or add -Dslurm.force to queue it twice."));
     }
 
     public RunStatus submit(Plan plan, boolean force) throws IOException {
@@ -51,9 +66,14 @@ public final class Submitter {
         try {
             // Asked after the claim: of two submits at once, the later number sees the earlier one and yields.
             Optional<Finding> twin = force ? Optional.empty() : twin(plan, run.number());
-            if (twin.isPresent()) { throw twin.get().refusal(); }
+            if (twin.isPresent()) {
+                throw twin.get().refusal();
+            }
             record = freezer.freeze(runs, run, record);
-            String jobName = Directives.of(Script.read(run.script(), "job.sbatch")).last("job-name").map(Directive::value).orElse("job.sbatch");
+            String jobName = Directives.of(Script.read(run.script(), "job.sbatch"))
+                    .last("job-name")
+                    .map(Directive::value)
+                    .orElse("job.sbatch");
             record = record.with(record.submission().submitting(jobName));
             run.write(record);
         } catch (IOException | RuntimeException failure) {
@@ -65,7 +85,9 @@ public final class Submitter {
             runs.remove(run);
             throw rejected.why().refusal();
         }
-        if (result instanceof Sbatch.Accepted accepted) { return queued(run, record, accepted.job()); }
+        if (result instanceof Sbatch.Accepted accepted) {
+            return queued(run, record, accepted.job());
+        }
         return lookForLostJob(run, record, ((Sbatch.Lost) result).complaint());
     }
 
@@ -73,11 +95,20 @@ public final class Submitter {
         for (Duration wait : LOOKS_FOR_LOST_JOB) {
             Background.pause(wait);
             Optional<JobId> job = tracker.lostJob(run, record, new Squeue(slurm)::byScript);
-            if (job.isPresent()) { return queued(run, record, job.get()); }
+            if (job.isPresent()) {
+                return queued(run, record, job.get());
+            }
         }
-        return new RunStatus(run, Optional.of(record), Observation.of(JobState.UNKNOWN, Finding.error("submit-unconfirmed")
-                .saying("sbatch gave no clear answer, and the job is not in the queue so far.").seen("%s", complaint)
-                .fix("Run mvn slurm:status in a minute: it finds the job if it did arrive. If not, submit again.")));
+        return new RunStatus(
+                run,
+                Optional.of(record),
+                Observation.of(
+                        JobState.UNKNOWN,
+                        Finding.error("submit-unconfirmed")
+                                .saying("sbatch gave no clear answer, and the job is not in the queue so far.")
+                                .seen("%s", complaint)
+                                .fix(
+                                        "Run mvn slurm:status in a minute: it finds the job if it did arrive. If not, submit again.")));
     }
 
     private static RunStatus queued(RunFolder run, RunRecord record, JobId job) {
@@ -86,8 +117,18 @@ public final class Submitter {
             run.write(known);
             return new RunStatus(run, Optional.of(known), Observation.of(JobState.PENDING));
         } catch (IOException failure) {
-            return new RunStatus(run, Optional.of(known), Observation.of(JobState.PENDING, Refusal.of(failure).findings().get(0).as(Severity.WARNING)
-                    .fix("Job %s is queued all the same, and mvn slurm:status will find it. Free some space before it starts.", job)));
+            return new RunStatus(
+                    run,
+                    Optional.of(known),
+                    Observation.of(
+                            JobState.PENDING,
+                            Refusal.of(failure)
+                                    .findings()
+                                    .get(0)
+                                    .as(Severity.WARNING)
+                                    .fix(
+                                            "Job %s is queued all the same, and mvn slurm:status will find it. Free some space before it starts.",
+                                            job)));
         }
     }
 }

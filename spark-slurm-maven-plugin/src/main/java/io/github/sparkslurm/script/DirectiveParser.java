@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+
 /** Reads a script's header as sbatch does: all directive lines make one argument list, which getopt_long parses. */
 final class DirectiveParser {
     private static final int MOST_FINDINGS = 20;
@@ -20,7 +21,9 @@ final class DirectiveParser {
     private final List<Finding> findings = new ArrayList<>();
     private boolean heterogeneous;
 
-    DirectiveParser(Script script) { this.script = script; }
+    DirectiveParser(Script script) {
+        this.script = script;
+    }
 
     Directives parse() {
         int firstCommand = collectWords();
@@ -55,11 +58,17 @@ final class DirectiveParser {
     private void addWords(String text, int line) {
         try {
             for (String word : DirectiveWords.split(text)) {
-                if (word.matches("(?i)hetjob|packjob")) { heterogeneous = true; } else { words.add(new Word(word, line)); }
+                if (word.matches("(?i)hetjob|packjob")) {
+                    heterogeneous = true;
+                } else {
+                    words.add(new Word(word, line));
+                }
             }
         } catch (IllegalArgumentException fatal) {
             if (findings.size() < MOST_FINDINGS) {
-                findings.add(bad(line).saying("sbatch cannot read this directive: %s.", fatal.getMessage()).fix("Put the whole value in double quotes."));
+                findings.add(bad(line)
+                        .saying("sbatch cannot read this directive: %s.", fatal.getMessage())
+                        .fix("Put the whole value in double quotes."));
             }
         }
     }
@@ -70,9 +79,13 @@ final class DirectiveParser {
         if (matches.isEmpty()) {
             unknownOption(word, parts);
         } else if (matches.size() > 1) {
-            findings.add(bad(word.line()).saying("--%s is ambiguous.", parts[0]).fix("Write one of: --%s.", String.join(", --", matches)));
+            findings.add(bad(word.line())
+                    .saying("--%s is ambiguous.", parts[0])
+                    .fix("Write one of: --%s.", String.join(", --", matches)));
         } else if (parts.length > 1 && SbatchOptions.value(matches.get(0)) == SbatchOptions.Value.NONE) {
-            findings.add(bad(word.line()).saying("--%s takes no value.", matches.get(0)).fix("Remove =%s.", parts[1]));
+            findings.add(bad(word.line())
+                    .saying("--%s takes no value.", matches.get(0))
+                    .fix("Remove =%s.", parts[1]));
         } else {
             add(matches.get(0), parts.length > 1 ? Optional.of(parts[1]) : Optional.empty(), word);
         }
@@ -80,18 +93,27 @@ final class DirectiveParser {
 
     /** Sites add options of their own, so one that we do not know may be fine, and may take the next word. */
     private void unknownOption(Word word, String[] parts) {
-        Optional<String> meant = Words.nearest(parts[0], SbatchOptions.names()).filter(name -> Words.distance(name, parts[0]) <= 2 && parts[0].length() > 4);
-        findings.add(bad(word.line()).as(meant.isPresent() ? Severity.WARNING : Severity.NOTE)
+        Optional<String> meant = Words.nearest(parts[0], SbatchOptions.names())
+                .filter(name -> Words.distance(name, parts[0]) <= 2 && parts[0].length() > 4);
+        findings.add(bad(word.line())
+                .as(meant.isPresent() ? Severity.WARNING : Severity.NOTE)
                 .saying("--%s is not one of Slurm's own options; sbatch refuses it unless this site adds it.", parts[0])
                 .fix("%s", meant.map(name -> "Did you mean --" + name + "?").orElse("Look for it in sbatch --help.")));
-        if (parts.length == 1 && !words.isEmpty() && words.element().line() == word.line() && !words.element().text().startsWith("-")) { words.remove(); }
+        if (parts.length == 1
+                && !words.isEmpty()
+                && words.element().line() == word.line()
+                && !words.element().text().startsWith("-")) {
+            words.remove();
+        }
     }
 
     private void shortOptions(Word word) {
         for (int index = 1; index < word.text().length(); index++) {
             Optional<String> option = SbatchOptions.ofLetter(word.text().charAt(index));
             if (option.isEmpty()) {
-                findings.add(bad(word.line()).saying("sbatch has no option -%s.", word.text().charAt(index)).fix("A long option needs two dashes."));
+                findings.add(bad(word.line())
+                        .saying("sbatch has no option -%s.", word.text().charAt(index))
+                        .fix("A long option needs two dashes."));
                 return;
             }
             if (SbatchOptions.value(option.get()) != SbatchOptions.Value.NONE) {
@@ -107,10 +129,16 @@ final class DirectiveParser {
         if (attached.isEmpty() && SbatchOptions.value(option) == SbatchOptions.Value.REQUIRED) {
             Word next = words.poll();
             if (next == null || (next.line() != word.line() && next.text().startsWith("-"))) {
-                findings.add(bad(word.line()).saying("--%s has no value%s.", option, next == null ? "" : ", so it swallows " + next.text() + " from line " + next.line())
+                findings.add(bad(word.line())
+                        .saying(
+                                "--%s has no value%s.",
+                                option,
+                                next == null ? "" : ", so it swallows " + next.text() + " from line " + next.line())
                         .fix("Write --%s=VALUE, or remove the line.", option));
             }
-            if (next == null) { return; }
+            if (next == null) {
+                return;
+            }
             value = next.text();
         }
         directives.add(new Directive(SbatchOptions.canonical(option), value, word.line()));
@@ -118,10 +146,17 @@ final class DirectiveParser {
 
     private void strayWord(Word word) {
         boolean typographicDash = word.text().matches("(?s)[\u2010-\u2015\u2212].*");
-        findings.add(bad(word.line()).saying("sbatch refuses the stray word \"%s\".", Words.shortened(word.text(), 60)).fix("%s", typographicDash
-                ? "Type two plain dashes: a word processor has made them one long dash."
-                : "Quote a value that has spaces, and put no spaces around =. A directive cannot be continued with a backslash."));
+        findings.add(
+                bad(word.line())
+                        .saying("sbatch refuses the stray word \"%s\".", Words.shortened(word.text(), 60))
+                        .fix(
+                                "%s",
+                                typographicDash
+                                        ? "Type two plain dashes: a word processor has made them one long dash."
+                                        : "Quote a value that has spaces, and put no spaces around =. A directive cannot be continued with a backslash."));
     }
 
-    private Finding bad(int line) { return Finding.error("bad-directive").seen("%s", script.at(line)); }
+    private Finding bad(int line) {
+        return Finding.error("bad-directive").seen("%s", script.at(line));
+    }
 }

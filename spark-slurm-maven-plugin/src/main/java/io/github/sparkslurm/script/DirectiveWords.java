@@ -3,6 +3,7 @@ package io.github.sparkslurm.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+
 /** The words of an #SBATCH line. sbatch's quoting is not the shell's: a backslash works inside any quotes, and # cuts a word. */
 public final class DirectiveWords {
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@%+=,./\\[\\]-][A-Za-z0-9_@%+=:,./\\[\\]-]*");
@@ -15,12 +16,18 @@ public final class DirectiveWords {
         List<String> words = new ArrayList<>();
         int index = 0;
         while (true) {
-            while (index < line.length() && SPACE.indexOf(line.charAt(index)) >= 0) { index++; }
-            if (line.startsWith(":", index)) { throw new IllegalArgumentException("a word cannot start with a colon"); }
+            while (index < line.length() && SPACE.indexOf(line.charAt(index)) >= 0) {
+                index++;
+            }
+            if (line.startsWith(":", index)) {
+                throw new IllegalArgumentException("a word cannot start with a colon");
+            }
             StringBuilder word = new StringBuilder();
             index = readWord(line, index, word);
             // An empty word, even a quoted one, ends the line.
-            if (word.isEmpty()) { return words; }
+            if (word.isEmpty()) {
+                return words;
+            }
             words.add(word.toString());
         }
     }
@@ -46,16 +53,22 @@ public final class DirectiveWords {
                 word.append(next);
             }
         }
-        if (quote != 0) { throw new IllegalArgumentException("a " + quote + " is never closed"); }
+        if (quote != 0) {
+            throw new IllegalArgumentException("a " + quote + " is never closed");
+        }
         return index;
     }
 
     public static String quote(String word) {
-        String quoted = PLAIN.matcher(word).matches() ? word : '"' + word.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+        String quoted = PLAIN.matcher(word).matches()
+                ? word
+                : '"' + word.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
         // Slurm 20.11 takes any line that merely contains one of these for the start of another job.
         return quoted.replaceAll("(?i)(het|pack)(job)", "$1\\\\$2");
     }
 
     /** A path as --output reads it: % starts a pattern there, unless the name has a backslash. */
-    static String outputPath(String path) { return quote(path.contains("\\") ? path.replace("\\", "\\\\") : path.replace("%", "%%")); }
+    static String outputPath(String path) {
+        return quote(path.contains("\\") ? path.replace("\\", "\\\\") : path.replace("%", "%%"));
+    }
 }

@@ -1,5 +1,7 @@
 package io.github.sparkslurm.script;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.sparkslurm.files.Disk;
 import io.github.sparkslurm.job.ShellWords;
 import java.io.IOException;
@@ -10,11 +12,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The launcher's files, which each run gets a copy of, so that a plugin upgrade cannot change a queued job. */
 public final class Launcher {
-    private static final List<String> FILES = List.of("launch.sh", "processes.sh", "site.sh", "sizing.sh", "conf.sh", "scratch.sh", "jvm.sh",
-            "archive.sh", "cluster.sh", "node.sh", "connect.sh", "log4j2.properties");
+    private static final List<String> FILES = List.of(
+            "launch.sh",
+            "processes.sh",
+            "site.sh",
+            "sizing.sh",
+            "conf.sh",
+            "scratch.sh",
+            "jvm.sh",
+            "archive.sh",
+            "cluster.sh",
+            "node.sh",
+            "connect.sh",
+            "bench.sh",
+            "log4j2.properties");
     private static final List<String> CLASSES = List.of("Driver", "Address");
 
     private final Map<String, String> assignments = new LinkedHashMap<>();
@@ -32,13 +46,22 @@ public final class Launcher {
 
     public void install(Path folder, Map<String, String> secretConf) throws IOException {
         Files.createDirectories(folder);
-        for (String file : FILES) { Files.writeString(folder.resolve(file), text(file)); }
+        for (String file : FILES) {
+            Files.writeString(folder.resolve(file), text(file));
+        }
         for (String name : CLASSES) {
             String file = "io/github/sparkslurm/node/" + name + ".class";
-            Disk.replace(folder.resolve("classes").resolve(file), target -> Files.write(target, Disk.resource(Launcher.class, "/" + file)));
+            Disk.replace(
+                    folder.resolve("classes").resolve(file),
+                    target -> Files.write(target, Disk.resource(Launcher.class, "/" + file)));
         }
-        StringBuilder settings = new StringBuilder("# shellcheck shell=bash disable=SC2034\n# This run's settings, as the launcher reads them.\n");
-        assignments.forEach((name, value) -> settings.append("LAUNCH_").append(name).append('=').append(value).append('\n'));
+        StringBuilder settings = new StringBuilder(
+                "# shellcheck shell=bash disable=SC2034\n# This run's settings, as the launcher reads them.\n");
+        assignments.forEach((name, value) -> settings.append("LAUNCH_")
+                .append(name)
+                .append('=')
+                .append(value)
+                .append('\n'));
         Files.writeString(folder.resolve("settings.sh"), settings);
         if (!secretConf.isEmpty()) {
             Properties secrets = new Properties();
@@ -49,5 +72,7 @@ public final class Launcher {
         }
     }
 
-    public static String text(String file) { return new String(Disk.resource(Launcher.class, "launcher/" + file), UTF_8); }
+    public static String text(String file) {
+        return new String(Disk.resource(Launcher.class, "launcher/" + file), UTF_8);
+    }
 }

@@ -6,10 +6,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+
 /** sbatch's options in Slurm 20.11 to 25.11, matched as getopt_long matches them. */
 final class SbatchOptions {
     /** Whether an option takes a value. An optional one must be attached to it. */
-    enum Value { NONE, OPTIONAL, REQUIRED }
+    enum Value {
+        NONE,
+        OPTIONAL,
+        REQUIRED
+    }
 
     private static final Map<String, Value> LONG = new TreeMap<>();
     private static final Map<Character, String> SHORT = new HashMap<>();
@@ -37,20 +42,30 @@ final class SbatchOptions {
         for (String option : options.split("\\s+")) {
             String[] names = option.split(":");
             LONG.put(names[0], value);
-            if (names.length > 1) { SHORT.put(names[1].charAt(0), names[0]); }
+            if (names.length > 1) {
+                SHORT.put(names[1].charAt(0), names[0]);
+            }
         }
     }
 
     /** The option of this name, or else all that start with it. */
     static List<String> matching(String typed) {
-        return LONG.containsKey(typed) ? List.of(typed) : LONG.keySet().stream().filter(name -> name.startsWith(typed)).toList();
+        return LONG.containsKey(typed)
+                ? List.of(typed)
+                : LONG.keySet().stream().filter(name -> name.startsWith(typed)).toList();
     }
 
-    static Optional<String> ofLetter(char letter) { return Optional.ofNullable(SHORT.get(letter)); }
+    static Optional<String> ofLetter(char letter) {
+        return Optional.ofNullable(SHORT.get(letter));
+    }
 
-    static Value value(String option) { return LONG.getOrDefault(option, Value.OPTIONAL); }
+    static Value value(String option) {
+        return LONG.getOrDefault(option, Value.OPTIONAL);
+    }
 
-    static Set<String> names() { return LONG.keySet(); }
+    static Set<String> names() {
+        return LONG.keySet();
+    }
 
     static String canonical(String option) {
         return switch (option) {

@@ -1,5 +1,7 @@
 package io.github.sparkslurm.script;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Words;
 import io.github.sparkslurm.job.Secrets;
@@ -7,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A batch script's text, with the name that findings call it by. */
 public record Script(String name, String text) {
     /** Slurm's own default limit (max_script_size). */
@@ -16,13 +18,18 @@ public record Script(String name, String text) {
     /** Reads the bytes as they are; those that are no UTF-8 cannot matter to a directive. */
     public static Script read(Path file, String name) throws IOException {
         if (Files.size(file) > MOST_BYTES) {
-            throw Finding.error("too-large").saying("%s is larger than the %s that sbatch accepts.", name, Words.bytes(MOST_BYTES))
-                    .seen("%s", Words.bytes(Files.size(file))).fix("Name the batch script itself, and keep data out of it.").refusal();
+            throw Finding.error("too-large")
+                    .saying("%s is larger than the %s that sbatch accepts.", name, Words.bytes(MOST_BYTES))
+                    .seen("%s", Words.bytes(Files.size(file)))
+                    .fix("Name the batch script itself, and keep data out of it.")
+                    .refusal();
         }
         return new Script(name, new String(Files.readAllBytes(file), UTF_8));
     }
 
-    public List<String> lines() { return List.of(text.split("\n", -1)); }
+    public List<String> lines() {
+        return List.of(text.split("\n", -1));
+    }
 
     /** Evidence: the file, the line's number and its text. */
     public String at(int line) {

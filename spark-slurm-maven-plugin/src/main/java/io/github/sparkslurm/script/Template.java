@@ -1,5 +1,9 @@
 package io.github.sparkslurm.script;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.MustacheException;
 import io.github.sparkslurm.files.Disk;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.job.Job;
@@ -14,22 +18,23 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.samskivert.mustache.Mustache;
-import com.samskivert.mustache.MustacheException;
 
 /** The submit template. Every value is quoted for the place where the shipped template puts it. */
 public record Template(Script source) {
     /** The paths and words that differ between runs of one job, as the cluster will see them. */
     public record Places(String jobName, String runFolder, String projectFolder, String program) {}
 
-    public static Template shipped() { return new Template(new Script("job.sbatch", new String(Disk.resource(Template.class, "job.sbatch"), UTF_8))); }
+    public static Template shipped() {
+        return new Template(new Script("job.sbatch", new String(Disk.resource(Template.class, "job.sbatch"), UTF_8)));
+    }
 
     /** A template saved on Windows means the same as any other. */
     public static Template read(Path file, String name) throws IOException {
         String text = Script.read(file, name).text();
         if (text.indexOf('\0') >= 0) {
-            throw bad(name, "is not saved as UTF-8").fix("Save it again with the encoding UTF-8, not Unicode or UTF-16.").refusal();
+            throw bad(name, "is not saved as UTF-8")
+                    .fix("Save it again with the encoding UTF-8, not Unicode or UTF-16.")
+                    .refusal();
         }
         return new Template(new Script(name, text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n")));
     }
@@ -37,10 +42,19 @@ public record Template(Script source) {
     public String render(Job job, List<String> modules, String mainClass, Places places) {
         Map<String, String> values = values(job, modules, mainClass, places);
         try {
-            return Mustache.compiler().escapeHTML(false).strictSections(true).emptyStringIsFalse(true).compile(source.text()).execute(values);
+            return Mustache.compiler()
+                    .escapeHTML(false)
+                    .strictSections(true)
+                    .emptyStringIsFalse(true)
+                    .compile(source.text())
+                    .execute(values);
         } catch (MustacheException | UnsupportedOperationException mistake) {
-            throw bad(source.name(), "cannot be filled in").seen("%s", mistake.getMessage())
-                    .fix("Use only these names in double braces, and close each {{#section}}: %s.", String.join(", ", values.keySet())).refusal();
+            throw bad(source.name(), "cannot be filled in")
+                    .seen("%s", mistake.getMessage())
+                    .fix(
+                            "Use only these names in double braces, and close each {{#section}}: %s.",
+                            String.join(", ", values.keySet()))
+                    .refusal();
         }
     }
 
@@ -54,10 +68,13 @@ public record Template(Script source) {
         values.put("qos", quoteIfSet(resources.qos()));
         values.put("nodes", String.valueOf(resources.nodes()));
         values.put("cpus", String.valueOf(resources.cpus()));
-        values.put("memoryOption", resources.memoryIsPerCpu() ? "--mem-per-cpu=" + perCpu : "--mem=" + resources.memory());
+        values.put(
+                "memoryOption", resources.memoryIsPerCpu() ? "--mem-per-cpu=" + perCpu : "--mem=" + resources.memory());
         values.put("time", resources.time().forSlurm());
         values.put("log", DirectiveWords.outputPath(places.runFolder() + "/job.log"));
-        values.put("directives", job.directives().stream().map(DirectiveWords::quote).collect(Collectors.joining(" ")));
+        values.put(
+                "directives",
+                job.directives().stream().map(DirectiveWords::quote).collect(Collectors.joining(" ")));
         values.put("launcher", ShellWords.quote(places.runFolder() + "/launcher/launch.sh"));
         values.put("runFolder", ShellWords.quote(places.runFolder()));
         values.put("projectFolder", ShellWords.quote(places.projectFolder()));
@@ -68,13 +85,24 @@ public record Template(Script source) {
 
     private static String submitArguments(Job job, String mainClass, String program) {
         List<String> lines = new ArrayList<>();
-        if (!mainClass.isEmpty()) { lines.add("--class " + ShellWords.quote(mainClass)); }
+        if (!mainClass.isEmpty()) {
+            lines.add("--class " + ShellWords.quote(mainClass));
+        }
         job.conf().forEach((name, value) -> lines.add("--conf " + ShellWords.quote(name + "=" + value)));
-        if (!program.isEmpty()) { lines.add(ShellWords.join(Stream.concat(Stream.of(program), job.arguments().stream()).toList())); }
+        if (!program.isEmpty()) {
+            lines.add(ShellWords.join(
+                    Stream.concat(Stream.of(program), job.arguments().stream()).toList()));
+        }
         return String.join(" \\\n  ", lines);
     }
 
-    private static String quoteIfSet(String value) { return value.isEmpty() ? "" : DirectiveWords.quote(value); }
+    private static String quoteIfSet(String value) {
+        return value.isEmpty() ? "" : DirectiveWords.quote(value);
+    }
 
-    private static Finding bad(String name, String complaint) { return Finding.error("bad-template").saying("The template %s %s.", name, complaint).seen("%s", name); }
+    private static Finding bad(String name, String complaint) {
+        return Finding.error("bad-template")
+                .saying("The template %s %s.", name, complaint)
+                .seen("%s", name);
+    }
 }

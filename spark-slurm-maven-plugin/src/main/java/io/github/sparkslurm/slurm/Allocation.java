@@ -1,11 +1,11 @@
 package io.github.sparkslurm.slurm;
 
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.job.Memory;
+import io.github.sparkslurm.job.Resources;
 import java.util.List;
 import java.util.Map;
-import io.github.sparkslurm.job.Memory;
 import java.util.Optional;
-import io.github.sparkslurm.job.Resources;
 import java.util.function.ToLongFunction;
 
 /** The job that this shell is in. */
@@ -17,12 +17,23 @@ public final class Allocation {
         Map<String, String> variables = slurm.host().environment();
         String id = variables.getOrDefault("SLURM_JOB_ID", "");
         Optional<Map<String, QueuedJob>> queue = new Squeue(slurm).jobs("", List.of(id));
-        if (!slurm.installed() || queue.filter(jobs -> jobs.values().stream().noneMatch(job -> job.state().equals(JobState.RUNNING))).isPresent()) {
-            throw Finding.error("no-allocation").saying("This shell names an allocation that is not running.").seen("SLURM_JOB_ID=%s", id).fix("Leave this shell with exit, or run: unset SLURM_JOB_ID").refusal();
+        if (!slurm.installed()
+                || queue.filter(jobs -> jobs.values().stream()
+                                .noneMatch(job -> job.state().equals(JobState.RUNNING)))
+                        .isPresent()) {
+            throw Finding.error("no-allocation")
+                    .saying("This shell names an allocation that is not running.")
+                    .seen("SLURM_JOB_ID=%s", id)
+                    .fix("Leave this shell with exit, or run: unset SLURM_JOB_ID")
+                    .refusal();
         }
-        ToLongFunction<String> number = name -> Slurm.number(variables.getOrDefault(name, "").split("\\D", 2)[0]);
+        ToLongFunction<String> number =
+                name -> Slurm.number(variables.getOrDefault(name, "").split("\\D", 2)[0]);
         int cpus = (int) Math.max(1, number.applyAsLong("SLURM_JOB_CPUS_PER_NODE"));
         long memory = number.applyAsLong("SLURM_MEM_PER_NODE");
-        return asked.withSize((int) Math.max(1, number.applyAsLong("SLURM_JOB_NUM_NODES")), cpus, new Memory(memory > 0 ? memory : number.applyAsLong("SLURM_MEM_PER_CPU") * cpus));
+        return asked.withSize(
+                (int) Math.max(1, number.applyAsLong("SLURM_JOB_NUM_NODES")),
+                cpus,
+                new Memory(memory > 0 ? memory : number.applyAsLong("SLURM_MEM_PER_CPU") * cpus));
     }
 }

@@ -1,6 +1,7 @@
 package io.github.sparkslurm.slurm;
 
 import java.util.Set;
+
 /** Slurm's word for a job's state. It is no enum, because releases add words; an unknown one means "keep watching". */
 public record JobState(String word) {
     public static final JobState PENDING = new JobState("PENDING");
@@ -14,15 +15,32 @@ public record JobState(String word) {
     public static final JobState NODE_FAIL = new JobState("NODE_FAIL");
     public static final JobState UNKNOWN = new JobState("UNKNOWN");
 
-    private static final Set<String> ENDED = Set.of("COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL", "DEADLINE", "OUT_OF_MEMORY");
+    private static final Set<String> ENDED = Set.of(
+            "COMPLETED",
+            "CANCELLED",
+            "FAILED",
+            "TIMEOUT",
+            "NODE_FAIL",
+            "PREEMPTED",
+            "BOOT_FAIL",
+            "DEADLINE",
+            "OUT_OF_MEMORY");
 
     /** Reads "CANCELLED by 1234" and a cut-off "CANCELLED+" too. */
-    public static JobState parse(String text) { return new JobState(text.strip().split("[\\s+]", 2)[0]); }
+    public static JobState parse(String text) {
+        return new JobState(text.strip().split("[\\s+]", 2)[0]);
+    }
 
-    public boolean ended() { return ENDED.contains(word); }
+    public boolean ended() {
+        return ENDED.contains(word);
+    }
 
-    public boolean live() { return !ended() && !equals(UNKNOWN); }
+    public boolean live() {
+        return !ended() && !equals(UNKNOWN);
+    }
 
     @Override
-    public String toString() { return word; }
+    public String toString() {
+        return word;
+    }
 }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+
 /** Asks the controller, which knows a job until a few minutes after its end. */
 public final class Squeue {
     /** A job, and when it was submitted in seconds since 1970. */
@@ -13,15 +14,30 @@ public final class Squeue {
 
     private final Slurm slurm;
 
-    public Squeue(Slurm slurm) { this.slurm = slurm; }
+    public Squeue(Slurm slurm) {
+        this.slurm = slurm;
+    }
 
     /** The jobs that it knows, by number; empty if it did not answer. */
     public Optional<Map<String, QueuedJob>> jobs(String cluster, Collection<String> numbers) {
-        Reply reply = slurm.askCluster(cluster, "squeue", "-h", "-t", "all", "-j", String.join(",", numbers), "-o", "%i|%T|%V|%S|%M|%N|%r|%j");
-        if (!reply.ok()) { return reply.err().contains("Invalid job id") ? Optional.of(Map.of()) : Optional.empty(); }
+        Reply reply = slurm.askCluster(
+                cluster, "squeue", "-h", "-t", "all", "-j", String.join(",", numbers), "-o", "%i|%T|%V|%S|%M|%N|%r|%j");
+        if (!reply.ok()) {
+            return reply.err().contains("Invalid job id") ? Optional.of(Map.of()) : Optional.empty();
+        }
         Map<String, QueuedJob> jobs = new HashMap<>();
         for (String[] row : Slurm.rows(reply.out(), 8)) {
-            jobs.put(row[0], new QueuedJob(row[0], JobState.parse(row[1]), Slurm.time(row[2]), Slurm.time(row[3]), TimeLimit.seconds(row[4]).orElse(0L), row[5], row[6], row[7]));
+            jobs.put(
+                    row[0],
+                    new QueuedJob(
+                            row[0],
+                            JobState.parse(row[1]),
+                            Slurm.time(row[2]),
+                            Slurm.time(row[3]),
+                            TimeLimit.seconds(row[4]).orElse(0L),
+                            row[5],
+                            row[6],
+                            row[7]));
         }
         return Optional.of(jobs);
     }
@@ -29,12 +45,16 @@ public final class Squeue {
     /** The user's latest job for each script's path; empty if the controller did not answer. */
     public Optional<Map<String, Submitted>> byScript() {
         Reply reply = slurm.ask("squeue", "-h", "-t", "all", "--me", "-S", "V", "-o", "%i|%V|%o");
-        if (!reply.ok()) { return Optional.empty(); }
+        if (!reply.ok()) {
+            return Optional.empty();
+        }
         String cluster = slurm.host().environment().getOrDefault("SLURM_CLUSTERS", "");
         Map<String, Submitted> jobs = new HashMap<>();
         for (String[] row : Slurm.rows(reply.out(), 3)) {
             if (row[0].matches("\\d+")) {
-                jobs.put(row[2], new Submitted(new JobId(row[0], cluster.contains(",") ? "" : cluster), Slurm.time(row[1])));
+                jobs.put(
+                        row[2],
+                        new Submitted(new JobId(row[0], cluster.contains(",") ? "" : cluster), Slurm.time(row[1])));
             }
         }
         return Optional.of(jobs);

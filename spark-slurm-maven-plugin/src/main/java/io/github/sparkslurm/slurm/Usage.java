@@ -2,6 +2,7 @@ package io.github.sparkslurm.slurm;
 
 import io.github.sparkslurm.finding.Words;
 import java.util.OptionalDouble;
+
 /**
  * What a job used of its allocation, as seff computes it. Memory is the largest step's.
  *
@@ -9,12 +10,18 @@ import java.util.OptionalDouble;
  */
 public record Usage(int nodes, int cpus, long elapsedSeconds, double cpuSeconds, long allocatedBytes, long peakBytes) {
     public OptionalDouble cpuShare() {
-        return elapsedSeconds > 0 && cpus > 0 && cpuSeconds > 0 ? OptionalDouble.of(cpuSeconds / elapsedSeconds / cpus) : OptionalDouble.empty();
+        return elapsedSeconds > 0 && cpus > 0 && cpuSeconds > 0
+                ? OptionalDouble.of(cpuSeconds / elapsedSeconds / cpus)
+                : OptionalDouble.empty();
     }
 
     /** Such as "1.2G of 8G, 83% of 4 CPUs". */
     public String describe() {
-        String memory = peakBytes > 0 ? Words.bytes(peakBytes) + " of " + Words.bytes(allocatedBytes) : "memory not sampled";
-        return memory + ", " + (cpuShare().isPresent() ? Words.percent(cpuShare().getAsDouble()) + " of " + Words.count(cpus, "CPU") : "CPU not measured");
+        String memory =
+                peakBytes > 0 ? Words.bytes(peakBytes) + " of " + Words.bytes(allocatedBytes) : "memory not sampled";
+        return memory + ", "
+                + (cpuShare().isPresent()
+                        ? Words.percent(cpuShare().getAsDouble()) + " of " + Words.count(cpus, "CPU")
+                        : "CPU not measured");
     }
 }

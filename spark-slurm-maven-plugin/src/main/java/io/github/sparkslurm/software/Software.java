@@ -4,6 +4,7 @@ import io.github.sparkslurm.job.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * The software that a job will run on.
  *
@@ -13,8 +14,19 @@ import java.util.Optional;
  * @param java its release, or 0 if unknown
  * @param choice which Spark and why, for the user
  */
-public record Software(List<String> modules, String sparkHome, List<Path> mavenJars, List<Path> hadoopJars, Optional<Project.Spark> spark, int java, String choice) {
-    public Software loading(List<String> others) { return new Software(others, sparkHome, mavenJars, hadoopJars, spark, java, choice); }
+public record Software(
+        List<String> modules,
+        String sparkHome,
+        List<Path> mavenJars,
+        List<Path> hadoopJars,
+        Optional<Project.Spark> spark,
+        int java,
+        String choice) {
+    public Software loading(List<String> others) {
+        return new Software(others, sparkHome, mavenJars, hadoopJars, spark, java, choice);
+    }
 
-    public static Software unknown(List<String> modules) { return new Software(modules, "", List.of(), List.of(), Optional.empty(), 0, String.join(" ", modules)); }
+    public static Software unknown(List<String> modules) {
+        return new Software(modules, "", List.of(), List.of(), Optional.empty(), 0, String.join(" ", modules));
+    }
 }

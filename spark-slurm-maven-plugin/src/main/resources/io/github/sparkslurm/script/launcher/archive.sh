@@ -24,6 +24,8 @@ open_archive() {
     touch "$ARCHIVE_FOLDER" 2>/dev/null
     record archive used
   fi
+  # A timed sample must not pay for recording.
+  [[ -z $LAUNCH_SAMPLE_ARCHIVE ]] || return 0
   if [[ -z $LAUNCH_ARCHIVE ]] || ! archive_covers sql || { ((LAUNCH_NODES > 1)) && ! archive_covers cluster; }; then
     LAUNCH_RECORD_CLASSES=yes
   fi
@@ -46,11 +48,12 @@ discard_archive() {
 }
 
 # Prints the classes of Spark and the JDK that this job or the present archive loaded, lambdas last.
+# Janino's jars are signed, and the JVM would verify their classes only to leave them out.
 merged_class_list() {
   local line
   cat "$ARCHIVE_FOLDER/classes.txt" "$LAUNCH_PRIVATE"/*.classes 2>/dev/null | while IFS= read -r line; do
     case $line in
-      *' source: '* | *sparkslurm* | '#'* | '@cp '*) ;;
+      *' source: '* | *sparkslurm* | *org/codehaus/* | '#'* | '@cp '*) ;;
       @*) echo "2$line" ;;
       *) echo "1${line%% *}" ;;
     esac

@@ -46,10 +46,10 @@ start_workers() {
     # These describe the step that this script runs in, or the job that submitted it.
     unset SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK SLURM_TRES_PER_TASK SLURM_MEM_PER_CPU SLURM_MEM_PER_NODE \
       SLURM_NTASKS SLURM_NPROCS SLURM_NTASKS_PER_NODE SLURM_DISTRIBUTION SLURM_LABELIO "${!SLURM_CPU_BIND@}"
-    export SLURM_JOB_NUM_NODES=$LAUNCH_NODES SLURM_NNODES=$LAUNCH_NODES
+    export SLURM_JOB_NUM_NODES=${#NODE_CPUS[@]} SLURM_NNODES=${#NODE_CPUS[@]}
     export JAVA SPARK_JARS LAUNCH_SCRATCH LAUNCH_SECRET LAUNCH_ENCRYPT LAUNCH_MASTER_URL LAUNCH_ARCHIVE \
       LAUNCH_RECORD_CLASSES ARCHIVE_FOLDER
-    exec srun --nodes="$LAUNCH_NODES" --ntasks="$LAUNCH_NODES" --ntasks-per-node=1 --whole --overlap --mem=0 \
+    exec srun --nodes="$LAUNCH_NODES" --ntasks="$LAUNCH_NODES" --ntasks-per-node=1 --relative=0 --whole --overlap --mem=0 \
       --cpu-bind=none --mpi=none --export=ALL --kill-on-bad-exit=0 --no-kill --wait=0 --job-name=spark-workers \
       bash "$LAUNCH_HOME/node.sh" "${NODE_CPUS[@]}"
   ) <"$control" >>"$reports" 2>>"$LAUNCH_RUN/logs/srun.log" &
@@ -122,7 +122,7 @@ on_worker_gone() {
 name_absent_nodes() {
   local node absent=''
   NODE_DEADLINE=''
-  for node in $(scontrol show hostnames "$SLURM_JOB_NODELIST"); do
+  for node in $(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n "$LAUNCH_NODES"); do
     [[ $NODES_STARTED == *" $node "* ]] || absent+=" $node"
   done
   [[ -z $absent ]] || fail 91 "Node$absent did not join the Spark cluster within $LAUNCH_START_TIMEOUT s."

@@ -5,6 +5,8 @@
 common_jvm_options() {
   JVM_OPTIONS=(-XX:+PerfDisableSharedMem "-Djava.io.tmpdir=$1"
     "-Dlog4j2.configurationFile=file://$(percent_encoded "$LAUNCH_HOME/log4j2.properties")")
+  # With one CPU Java would also change its collector, and the experiment would vary two things.
+  if [[ -n $LAUNCH_SAMPLE ]]; then JVM_OPTIONS+=("-XX:ActiveProcessorCount=${NODE_CPUS[0]:-2}" -XX:+AlwaysActAsServerClassMachine); fi
   # The JVM would explain an unusable archive on standard output, among the program's results.
   if [[ -n $LAUNCH_ARCHIVE ]]; then JVM_OPTIONS+=("-XX:SharedArchiveFile=$LAUNCH_ARCHIVE" -Xlog:cds=off); fi
 }

@@ -3,8 +3,9 @@
 # The one-node path keeps to bash 3.2, which is what macOS has.
 
 LAUNCH_HOME=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-LAUNCH_RUN=${LAUNCH_HOME%/*}
-for launch_part in settings processes site sizing conf scratch jvm archive cluster connect; do
+LAUNCH_CODE=${LAUNCH_HOME%/*}
+LAUNCH_RUN=${LAUNCH_SAMPLE:-$LAUNCH_CODE}
+for launch_part in settings processes site sizing conf scratch jvm archive cluster connect bench; do
   # shellcheck source=/dev/null
   source "$LAUNCH_HOME/$launch_part.sh" || exit 90
 done
@@ -12,7 +13,8 @@ done
 export SPARK_SLURM_RESULTS=$LAUNCH_RUN/results
 LAUNCH_STATUS=0 LAUNCH_SCRATCH='' LAUNCH_PRIVATE='' LAUNCH_DRIVER=''
 LAUNCH_MASTER='' LAUNCH_WORKERS='' LAUNCH_MASTER_URL=''
-LAUNCH_ARCHIVE='' LAUNCH_RECORD_CLASSES='' ARCHIVE_FOLDER=''
+LAUNCH_ARCHIVE='' LAUNCH_RECORD_CLASSES='' ARCHIVE_FOLDER='' LAUNCH_STANDALONE='' CONFINED_TO=''
+if [[ -n ${LAUNCH_SAMPLE:-} ]]; then LAUNCH_MODE=sample; fi
 
 now_millis() {
   local micros=${EPOCHREALTIME:-$(date +%s)000000}
@@ -44,7 +46,7 @@ begin_job() {
   set_earlier_attempt_aside
   mkdir -p "$SPARK_SLURM_RESULTS" "$LAUNCH_RUN/events" || fail 90 "Cannot write to $LAUNCH_RUN."
   # The goals read job.log, wherever an --output or --error directive sends the batch step's output.
-  if [[ -n ${SLURM_JOB_ID:-} && -z ${SLURM_STEP_ID:-} ]]; then
+  if [[ -n ${SLURM_JOB_ID:-} && -z ${SLURM_STEP_ID:-} && $LAUNCH_MODE != sample ]]; then
     if ! [[ /dev/stdout -ef $LAUNCH_RUN/job.log ]]; then exec > >(copy_to_job_log); fi
     if [[ -n $one_stream ]]; then exec 2>&1; else exec 2> >(copy_to_job_log >&2); fi
   fi
@@ -71,10 +73,11 @@ end_job() {
   set +eu
   trap '' TERM INT HUP
   ((status != 0)) || status=$LAUNCH_STATUS
-  stop_group "$LAUNCH_DRIVER"
+  if [[ $LAUNCH_MODE == bench ]]; then stop_group "$LAUNCH_DRIVER" 200; else stop_group "$LAUNCH_DRIVER"; fi
   stop_cluster
   keep_outputs
-  rm -rf "$LAUNCH_RUN/connect"
+  record_contention
+  rm -rf "$LAUNCH_RUN/connect" "$LAUNCH_RUN/data"
   record ended "$(now_millis)"
   record exit "$status"
   say "Finished with exit code $status."
@@ -89,17 +92,23 @@ run_spark() {
   find_spark
   read_allocation
   read_arguments "$@"
-  open_scratch
-  open_archive
-  size_spark
-  if ((LAUNCH_NODES > 1)) || [[ $LAUNCH_MODE == cluster ]]; then start_cluster; fi
-  write_conf
-  if [[ $LAUNCH_MODE == cluster ]]; then hold_cluster; else run_driver; fi
+  if [[ $LAUNCH_MODE == bench ]]; then run_experiments; else launch_spark; fi
   status=$?
   stop_cluster
   ((status == 0)) || LAUNCH_STATUS=$status
   if [[ -n $strict ]]; then set "-$strict"; fi
   return "$status"
+}
+
+launch_spark() {
+  if [[ $LAUNCH_MODE == sample ]]; then narrow_to_sample; fi
+  if ((LAUNCH_NODES > 1)) || [[ $LAUNCH_MODE == cluster ]]; then LAUNCH_STANDALONE=yes; fi
+  open_scratch
+  open_archive
+  size_spark
+  if [[ -n $LAUNCH_STANDALONE ]]; then start_cluster; fi
+  write_conf
+  if [[ $LAUNCH_MODE == cluster ]]; then hold_cluster; else run_driver; fi
 }
 
 run_driver() {

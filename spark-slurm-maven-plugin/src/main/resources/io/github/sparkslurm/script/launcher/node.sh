@@ -3,8 +3,8 @@
 # because no new step can start once the job is being killed. Its arguments are the nodes' CPUs.
 
 LAUNCH_HOME=${BASH_SOURCE[0]%/*}
-LAUNCH_RUN=${LAUNCH_HOME%/*}
-for launch_part in settings processes conf scratch jvm archive cluster; do
+LAUNCH_RUN=${LAUNCH_SAMPLE:-${LAUNCH_HOME%/*}}
+for launch_part in settings processes conf scratch jvm archive cluster bench; do
   # shellcheck source=/dev/null
   source "$LAUNCH_HOME/$launch_part.sh" || exit 90
 done
@@ -78,6 +78,7 @@ mkdir -p "$folder/tmp" && address=$(node_address) || { report gone && exit 1; }
 # The worker's memory is only a ceiling for its executors, and sizing.sh has already fitted those.
 export SPARK_LOCAL_DIRS=$folder/tmp
 export -n LAUNCH_SECRET
+if [[ -n $LAUNCH_SAMPLE ]]; then confine_to "${cpus_by_node[SLURM_NODEID]}"; fi
 start_daemon "$folder" org.apache.spark.deploy.worker.Worker --host "$address" --port 0 --webui-port 0 \
   --cores "${cpus_by_node[SLURM_NODEID]}" --memory 1000000g --work-dir "$folder/work" "$LAUNCH_MASTER_URL" >"$folder/worker.log" 2>&1
 worker=$!

@@ -19,11 +19,12 @@ start_group() {
 }
 
 # Slurm may allow only ten seconds between its TERM and its KILL, and the clean-up comes after this.
+# stop_group ID [TICKS]
 stop_group() {
   local tick
   [[ -n $1 ]] || return 0
   kill -TERM -- "-$1" 2>/dev/null || return 0
-  for ((tick = 0; tick < 100; tick++)); do
+  for ((tick = 0; tick < ${2:-100}; tick++)); do
     alive "$1" || break
     sleep 0.04
   done

@@ -91,8 +91,8 @@ find_spark() {
   elif [[ -n $LAUNCH_PYTHON ]]; then
     fail 90 "The Python interpreter $LAUNCH_PYTHON was not found on $(uname -n)."
   fi
-  if [[ -d $LAUNCH_RUN/python ]]; then
-    export PYTHONPATH=$LAUNCH_RUN/python${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
+  if [[ -d $LAUNCH_CODE/python ]]; then
+    export PYTHONPATH=$LAUNCH_CODE/python${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
   fi
   export SPARK_SLURM_LOG_LEVEL=$LAUNCH_LOG_LEVEL
   # Java reads arguments and file names in the locale's encoding, and --export=NONE can leave none.

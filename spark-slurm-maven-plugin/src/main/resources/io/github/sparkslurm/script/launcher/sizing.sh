@@ -54,7 +54,7 @@ heap_within() {
 size_spark() {
   local daemon=224 jvm=448 node room count executor_cores driver_room
   DRIVER_HEAP=$(megabytes "$(explicit_setting spark.driver.memory)")
-  if ((LAUNCH_NODES == 1)) && [[ $LAUNCH_MODE != cluster ]]; then
+  if [[ -z $LAUNCH_STANDALONE ]]; then
     heap_within "${NODE_MEMORY[0]}" 640
     DRIVER_HEAP=${DRIVER_HEAP:-$HEAP}
     return

@@ -1,0 +1,117 @@
+package io.github.sparkslurm.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.files.LogLines;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How far the answers of an experiment's samples agree, from best to worst. */
+public enum Answers {
+    IDENTICAL("identical: the same rows in the same order"),
+    ORDER("the same rows in another order"),
+    ROUNDING("the same but for the last digits of floating-point numbers"),
+    DIFFERENT("different"),
+    UNCHECKED("not checked: that takes two samples, and the harness or text files in SPARK_SLURM_RESULTS");
+
+    private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,30}\\.\\d{1,30}([eE][-+]?\\d{1,3})?");
+
+    private final String words;
+
+    Answers(String words) {
+        this.words = words;
+    }
+
+    public String words() {
+        return words;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Each fingerprint has the harness's keys, which start with "answer.". */
+    static Answers of(List<Map<String, String>> fingerprints) {
+        if (fingerprints.size() < 2 || fingerprints.stream().anyMatch(print -> !print.containsKey("answer.rows"))) {
+            return UNCHECKED;
+        }
+        return fingerprints.stream()
+                .map(print -> between(fingerprints.get(0), print))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    private static Answers between(Map<String, String> first, Map<String, String> second) {
+        Predicate<String> same = key -> Objects.equals(first.get("answer." + key), second.get("answer." + key));
+        if (same.test("rows") && same.test("unordered")) {
+            return same.test("ordered") ? IDENTICAL : ORDER;
+        }
+        boolean close = first.keySet().stream()
+                .filter(key -> key.matches("(?s)answer\\.(double|float)\\..*"))
+                .allMatch(key -> {
+                    double tolerance = (key.startsWith("answer.float") ? 1e-5 : 1e-10)
+                            * number(first.get(key.replaceFirst("double|float", "magnitude")));
+                    return Math.abs(number(first.get(key)) - number(second.get(key))) <= tolerance;
+                });
+        return same.test("rows") && same.test("exact") && close ? ROUNDING : DIFFERENT;
+    }
+
+    private static double number(@Nullable String text) {
+        return org.apache.commons.lang3.math.NumberUtils.toDouble(text, Double.NaN);
+    }
+
+    /** For a program without the harness: the lines of its text results, with decimals treated as the harness treats a column of doubles. */
+    static Map<String, String> fingerprint(Path results) throws IOException {
+        List<Path> files = Disk.filesUnder(results).stream()
+                .filter(file -> Disk.name(file).matches("(?is)part-\\d+|[^._].*\\.(csv|tsv|txt|json)"))
+                .toList();
+        long[] sums = new long[4];
+        double[] decimals = new double[2];
+        for (Path file : files) {
+            LogLines.read(file, line -> {
+                long whole = hash(line);
+                long exact = hash(DECIMAL.matcher(line).replaceAll("#"));
+                sums[0]++;
+                sums[1] = sums[1] * 1_000_003 + whole;
+                sums[2] += whole;
+                sums[3] += exact;
+                DECIMAL.matcher(line)
+                        .results()
+                        .mapToDouble(found -> Double.parseDouble(found.group()) * (1 + (exact & 0xFFFF) / 65536.0))
+                        .forEach(part -> {
+                            decimals[0] += part;
+                            decimals[1] += Math.abs(part);
+                        });
+            });
+        }
+        return files.isEmpty()
+                ? Map.of()
+                : Map.of(
+                        "answer.rows",
+                        String.valueOf(sums[0]),
+                        "answer.ordered",
+                        String.valueOf(sums[1]),
+                        "answer.unordered",
+                        String.valueOf(sums[2]),
+                        "answer.exact",
+                        String.valueOf(sums[3]),
+                        "answer.double.all",
+                        String.valueOf(decimals[0]),
+                        "answer.magnitude.all",
+                        String.valueOf(decimals[1]));
+    }
+
+    private static long hash(String line) {
+        return org.apache.commons.codec.digest.MurmurHash3.hash128x64(line.getBytes(UTF_8))[0];
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.sparkslurm.bench;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One factor and its levels, with all else fixed.
+ *
+ * @param harness whether its main class times a workload itself; any other program is timed from its event log
+ */
+public record Experiment(
+        String name,
+        String factor,
+        List<String> levels,
+        int repeats,
+        String workload,
+        String mainClass,
+        boolean harness,
+        List<String> arguments,
+        Map<String, String> conf) {
+    public boolean scales() {
+        return factor.equals("cores") || factor.equals("nodes");
+    }
+
+    public String workloadAt(String level) {
+        return factor.equals("workload") ? level : workload;
+    }
+
+    /** The Spark settings of one level. */
+    public Map<String, String> confAt(String level) {
+        Map<String, String> all = new TreeMap<>(conf);
+        if (factor.equals("partitions")) {
+            all.put("spark.sql.shuffle.partitions", level);
+            all.put("spark.default.parallelism", level);
+            // Adaptive execution would merge every level's partitions into the same few.
+            all.putIfAbsent("spark.sql.adaptive.coalescePartitions.enabled", "false");
+        } else if (factor.startsWith("spark.")) {
+            all.put(factor, level);
+        }
+        return all;
+    }
+
+    /** The name of a sample's folder. Levels go by position, since they can be any text. */
+    String sampleId(int level, int repeat) {
+        return name + "-" + (level + 1) + "-" + repeat;
+    }
+}

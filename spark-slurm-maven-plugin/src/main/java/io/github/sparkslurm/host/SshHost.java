@@ -1,0 +1,266 @@
+package io.github.sparkslurm.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.files.Sha256;
+import io.github.sparkslurm.finding.Refusal;
+import io.github.sparkslurm.job.ShellWords;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A login node, through the system's ssh. Folders of this machine have mirrors there. */
+public final class SshHost implements Host {
+    /** A larger file is kept once by its hash, so that an unchanged jar is not sent with every run. */
+    private static final long STORED_FROM_BYTES = 16 << 10;
+
+    private static final Duration FOR_FILES = Duration.ofHours(1);
+
+    private record Stat(long size, long modified) {
+        static Stat of(Path file) {
+            return new Stat(file.toFile().length(), file.toFile().lastModified() / 1000);
+        }
+    }
+
+    private final SshConnection connection;
+    private final Map<String, String> environment = new HashMap<>();
+    private final Map<Path, String> mirrors = new HashMap<>();
+    private final String store;
+
+    /** The remote folder is taken from the home folder there. */
+    public SshHost(List<String> program, String destination, Path project, String remoteFolder) {
+        connection = new SshConnection(program, destination);
+        Stream.of(run(Command.of("env", "-0")).out().split("\0"))
+                .map(pair -> pair.split("=", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> environment.put(pair[0], pair[1]));
+        String folder = mirror(project, remoteFolder);
+        store = folder + "/.stored";
+        connection.request(
+                "project=" + ShellWords.quote(folder) + "; call 20 '' '' 0 true",
+                InputStream.nullInputStream(),
+                OutputStream.nullOutputStream());
+    }
+
+    /** Returns the mirror's absolute path. */
+    public String mirror(Path local, String remote) {
+        String absolute = remote.startsWith("/")
+                ? remote
+                : environment.getOrDefault("HOME", "") + "/" + remote.replaceFirst("^~/", "");
+        mirrors.put(local, absolute.replaceFirst("(?<=.)/+$", ""));
+        return locate(local);
+    }
+
+    @Override
+    public String locate(Path local) {
+        Map.Entry<Path, String> mirror = mirrors.entrySet().stream()
+                .filter(known -> local.startsWith(known.getKey()))
+                .max(Comparator.comparingInt(known -> known.getKey().getNameCount()))
+                .orElseThrow();
+        return local.equals(mirror.getKey())
+                ? mirror.getValue()
+                : mirror.getValue() + "/" + Disk.relative(mirror.getKey(), local);
+    }
+
+    @Override
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    @Override
+    public Reply run(Command command) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Reply reply = call(command, out);
+        return reply.exitCode() == Reply.TIMED_OUT
+                ? Reply.timedOut(command, out.toString(UTF_8))
+                : new Reply(reply.exitCode(), out.toString(UTF_8), reply.err());
+    }
+
+    private Reply call(Command command, OutputStream out) {
+        byte[] input = command.input().getBytes(UTF_8);
+        List<String> words = new ArrayList<>(List.of(
+                "call",
+                String.valueOf(command.timeout().toSeconds()),
+                command.dropped(),
+                command.kept(),
+                String.valueOf(input.length)));
+        command.environment().forEach((name, value) -> words.add(name + "=" + value));
+        words.addAll(command.words());
+        return connection.request(ShellWords.join(words), new ByteArrayInputStream(input), out);
+    }
+
+    @Override
+    public void send(List<Path> local) {
+        Map<String, Stat> there = list(local);
+        try {
+            for (Path root : local) {
+                for (Path file : Disk.filesUnder(root)) {
+                    String target = locate(file);
+                    if (Stat.of(file).equals(there.get(target))) {
+                        continue;
+                    }
+                    if (Files.size(file) < STORED_FROM_BYTES || !target.endsWith(".jar") || target.contains("/jars/")) {
+                        put(file, target);
+                        continue;
+                    }
+                    String stored = store + "/" + Sha256.of(file);
+                    if (!run(Command.of("test", "-f", stored)).ok()) {
+                        put(file, stored);
+                    }
+                    require(run(Command.of(
+                                    "bash",
+                                    "-c",
+                                    "mkdir -p \"${2%/*}\" && { ln -f \"$1\" \"$2\" || cp \"$1\" \"$2\"; }",
+                                    "link",
+                                    stored,
+                                    target)
+                            .within(FOR_FILES)));
+                }
+            }
+        } catch (IOException failure) {
+            throw Refusal.of(failure);
+        }
+    }
+
+    private void put(Path file, String target) throws IOException {
+        // The length is promised in advance, so it is read from the open file, which a rebuild cannot replace.
+        try (SeekableByteChannel open = Files.newByteChannel(file)) {
+            String line = ShellWords.join(List.of(
+                    "put",
+                    target,
+                    String.valueOf(open.size()),
+                    String.valueOf(Stat.of(file).modified()),
+                    Disk.name(file).equals("secrets.conf") ? "077" : "022"));
+            require(connection.request(
+                    line,
+                    org.apache.commons.io.input.BoundedInputStream.builder()
+                            .setInputStream(Channels.newInputStream(open))
+                            .setMaxCount(open.size())
+                            .get(),
+                    OutputStream.nullOutputStream()));
+        }
+    }
+
+    @Override
+    public void fetch(Supplier<List<Path>> wanted) {
+        List<Path> local = wanted.get();
+        Map<String, Stat> there = list(local);
+        try {
+            for (Path root : local) {
+                String remote = locate(root);
+                for (Map.Entry<String, Stat> file : there.entrySet()) {
+                    if (file.getKey().equals(remote) || file.getKey().startsWith(remote + "/")) {
+                        get(
+                                file.getKey(),
+                                file.getValue(),
+                                root.resolve("." + file.getKey().substring(remote.length()))
+                                        .normalize(),
+                                root);
+                    }
+                }
+                for (Path copy : Disk.filesUnder(root)) {
+                    if (!there.containsKey(locate(copy))
+                            && there.keySet().stream().anyMatch(name -> name.startsWith(remote + "/"))) {
+                        Files.delete(copy);
+                    }
+                }
+            }
+        } catch (IOException failure) {
+            throw Refusal.of(failure);
+        }
+    }
+
+    /** A job's log only grows, so only its new part travels. Any other file arrives whole or not at all. */
+    private void get(String remote, Stat stat, Path copy, Path root) throws IOException {
+        boolean exists = Files.exists(copy);
+        if (!copy.startsWith(root) || (exists && stat.equals(Stat.of(copy)))) {
+            return;
+        }
+        if (exists && copy.equals(root) && Disk.name(copy).equals("job.log") && Files.size(copy) <= stat.size()) {
+            try (OutputStream out = Files.newOutputStream(copy, StandardOpenOption.APPEND)) {
+                require(call(
+                        Command.of("tail", "-c", "+" + (Files.size(copy) + 1), remote)
+                                .within(FOR_FILES),
+                        out));
+            }
+        } else {
+            try {
+                Disk.replace(copy, unfinished -> {
+                    try (OutputStream out = Files.newOutputStream(unfinished)) {
+                        Reply reply = call(
+                                Command.of("cat", remote)
+                                        .with(Map.of("LC_ALL", "C"))
+                                        .within(FOR_FILES),
+                                out);
+                        if (reply.err().contains("No such file")) {
+                            throw new NoSuchFileException(remote);
+                        }
+                        require(reply);
+                    }
+                });
+            } catch (NoSuchFileException renamedByRunningJob) {
+                return;
+            }
+        }
+        Files.setLastModifiedTime(copy, FileTime.from(stat.modified(), TimeUnit.SECONDS));
+    }
+
+    @Override
+    public void discard(List<Path> local) {
+        require(run(Command.of(Stream.concat(
+                                Stream.of("rm", "-rf", "--"), local.stream().map(this::locate))
+                        .toList())
+                .within(FOR_FILES)));
+        run(Command.of("find", store, "-type", "f", "-links", "1", "-delete"));
+    }
+
+    private Map<String, Stat> list(List<Path> local) {
+        if (local.isEmpty()) {
+            return Map.of();
+        }
+        List<String> words = Stream.of(
+                        Stream.of("find"),
+                        local.stream().map(this::locate),
+                        Stream.of("-type", "f", "-printf", "%s %Ts %p\\0"))
+                .flatMap(part -> part)
+                .toList();
+        return Stream.of(run(Command.of(words).within(FOR_FILES)).out().split("\0"))
+                .map(entry -> entry.split(" ", 3))
+                .filter(entry -> entry.length == 3)
+                .collect(Collectors.toMap(
+                        entry -> entry[2],
+                        entry -> new Stat(Long.parseLong(entry[0]), Long.parseLong(entry[1])),
+                        (first, same) -> first));
+    }
+
+    private static void require(Reply reply) {
+        if (!reply.ok()) {
+            throw Refusal.of(new IOException("on the cluster: " + reply.complaint()));
+        }
+    }
+}

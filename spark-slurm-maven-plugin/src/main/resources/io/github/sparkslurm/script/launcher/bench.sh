@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# slurm:bench: runs samples.sh, in which each line is a whole launch of its own, in samples/ID.
+
+run_experiments() {
+  local total started=$SECONDS finished=0 left pair
+  BENCH_OPTIONS=("${SUBMIT_OPTIONS[@]}")
+  for pair in "${EXPLICIT[@]}"; do BENCH_OPTIONS+=(--conf "$pair"); done
+  BENCH_OPTIONS+=(--conf "spark.slurm.data=$LAUNCH_RUN/data")
+  BENCH_STATUS=0 BENCH_ARCHIVE='' left=0
+  rm -rf "$LAUNCH_RUN/data"
+
+  # The file is read twice: first only to count what is left to do.
+  # shellcheck disable=SC2317 # Called by samples.sh.
+  prepare() { :; }
+  # shellcheck disable=SC2317
+  sample() { sample_is_done "$1" || left=$((left + 1)); }
+  # shellcheck source=/dev/null
+  source "$LAUNCH_HOME/samples.sh"
+  total=$left
+
+  prepare() {
+    say "Preparing the inputs; this is not timed."
+    launch_sample "$@" || fail 1 "The inputs could not be prepared."
+    started=$SECONDS
+  }
+  sample() {
+    local estimate=''
+    sample_is_done "$1" && return
+    # All samples start with the class archive, or none does.
+    if [[ -z $BENCH_ARCHIVE ]]; then BENCH_ARCHIVE=$([[ -f $LAUNCH_CACHE/archives/$(archive_key)/classes.jsa ]] && echo "$LAUNCH_FAST_START" || echo false); fi
+    if ((finished > 0)); then estimate="; about $((((SECONDS - started) * (total - finished) / finished + 59) / 60)) min left"; fi
+    say "Sample $((finished + 1)) of $total: $2$estimate"
+    launch_sample "$@" || BENCH_STATUS=1
+    finished=$((finished + 1))
+  }
+  # shellcheck source=/dev/null
+  source "$LAUNCH_HOME/samples.sh"
+  return "$BENCH_STATUS"
+}
+
+sample_is_done() { file_says "$LAUNCH_RUN/samples/$1/launcher.txt" $'\nexit=0'; }
+
+# launch_sample ID LABEL NODES CORES OPTIONS... -- ARGUMENTS...: 0 nodes is local mode, 0 cores is all.
+launch_sample() {
+  local folder=$LAUNCH_RUN/samples/$1 label=$2 size=("$3" "$4") options=() status line
+  shift 4
+  while [[ $1 != -- ]]; do options+=("$1") && shift; done
+  rm -rf "$folder" && mkdir -p "$folder" || return
+  # shellcheck disable=SC2016 # Expanded by the sample's shell.
+  start_group env "LAUNCH_SAMPLE=$folder" "LAUNCH_SAMPLE_NODES=${size[0]}" "LAUNCH_SAMPLE_CORES=${size[1]}" "LAUNCH_SAMPLE_ARCHIVE=$BENCH_ARCHIVE" \
+    "$BASH" -c 'source "$0" && run_spark "$@"' "$LAUNCH_HOME/launch.sh" "${BENCH_OPTIONS[@]}" "${options[@]}" "${PROGRAM[0]}" "${@:2}" >"$folder/job.log" 2>&1
+  LAUNCH_DRIVER=$!
+  wait "$LAUNCH_DRIVER"
+  status=$?
+  LAUNCH_DRIVER=''
+  if ((status != 0)); then
+    say "WARNING: $label ended with exit code $status:"
+    head -n 300 "$folder/job.log" | while IFS= read -r line; do [[ $line == '[spark-slurm] '[SF]* ]] || echo "$line" >&2; done
+  fi
+  return "$status"
+}
+
+# Makes this launch one sample: a part of the allocation, with the heap of the whole.
+narrow_to_sample() {
+  local node
+  record run "${LAUNCH_CODE##*/}"
+  LAUNCH_FAST_START=${LAUNCH_SAMPLE_ARCHIVE:-$LAUNCH_FAST_START}
+  LAUNCH_NODES=$((LAUNCH_SAMPLE_NODES > 0 ? LAUNCH_SAMPLE_NODES : 1))
+  if ((LAUNCH_SAMPLE_NODES > 0)); then LAUNCH_STANDALONE=yes; fi
+  for ((node = 0; node < LAUNCH_NODES && LAUNCH_SAMPLE_CORES > 0; node++)); do NODE_CPUS[node]=$LAUNCH_SAMPLE_CORES; done
+  if [[ -z $LAUNCH_STANDALONE ]]; then
+    confine_to "${NODE_CPUS[0]}"
+    OTHERS_BEFORE=$(ticks_of_others)
+  fi
+}
+
+# Without cgroups nothing else keeps the collector's and the compiler's threads off the other cores.
+# Jobs start at different CPUs, so that those that share such a node do not all pick the first.
+confine_to() {
+  local line range cpu allowed=() chosen='' index
+  [[ -r /proc/$$/status ]] || return 0
+  while read -r line; do
+    [[ $line == Cpus_allowed_list:* ]] || continue
+    for range in ${line//[!0-9-]/ }; do
+      for ((cpu = ${range%-*}; cpu <= ${range#*-}; cpu++)); do allowed+=("$cpu"); done
+    done
+  done <"/proc/$$/status"
+  for ((index = 0; index < $1 && index < ${#allowed[@]}; index++)); do
+    chosen+=,${allowed[((${SLURM_JOB_ID:-0} + ${SLURM_NODEID:-0}) * $1 + index) % ${#allowed[@]}]}
+  done
+  if taskset -pc "${chosen#,}" $$ >/dev/null 2>&1; then CONFINED_TO=$chosen,; fi
+}
+
+# The hundredths of a second that others have used of this sample's CPUs.
+ticks_of_others() {
+  local name user nice system steal fields ticks=0
+  [[ -n $CONFINED_TO ]] || return 0
+  while read -r name user nice system _ _ _ _ steal _; do
+    if [[ $CONFINED_TO == *",${name#cpu},"* ]]; then ticks=$((ticks + user + nice + system + steal)); fi
+  done </proc/stat
+  read -r -a fields <"/proc/$$/stat"
+  echo $((ticks - fields[13] - fields[14] - fields[15] - fields[16]))
+}
+
+record_contention() {
+  [[ -n $CONFINED_TO ]] || return 0
+  local others=$(($(ticks_of_others) - OTHERS_BEFORE))
+  record cpus "${CONFINED_TO:1:${#CONFINED_TO}-2}"
+  record othersMillis $((others > 0 ? others * 10 : 0))
+}
