@@ -14,8 +14,10 @@
   <description>Whole-product tests, the test cluster and the benchmarks.</description>
 
   <properties>
+    <maven.site.skip>true</maven.site.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <it.included/>
     <it.excluded>extended,benchmark</it.excluded>
   </properties>
 
@@ -70,6 +72,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <groups>${it.included}</groups>
           <excludedGroups>${it.excluded}</excludedGroups>
           <systemPropertyVariables>
             <product.root>${project.parent.basedir}</product.root>

@@ -14,6 +14,7 @@
   <description>A Spark homework project that runs on a laptop and on Slurm.</description>
 
   <properties>
+    <maven.site.skip>true</maven.site.skip>
     <!-- What Spark needs of Java 17 and later when something other than spark-submit starts it. -->
     <java.opens>--add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</java.opens>
   </properties>

@@ -20,6 +20,7 @@
   <properties>
     <maven.api.version>3.9.16</maven.api.version>
     <asm.version>9.9.1</asm.version>
+    <site.folder>reference</site.folder>
   </properties>
 
   <dependencies>
@@ -180,16 +181,18 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <excludes><exclude>**/node/*.java</exclude></excludes>
+              <excludes><exclude>**/node/*.java</exclude>
+                <exclude>**/boot/*.java</exclude></excludes>
             </configuration>
           </execution>
-          <!-- These classes run in the job's JVM, which may be as old as Spark allows. -->
+          <!-- These classes run in the job's JVM, or in a Maven whose Java is too old for the others. -->
           <execution>
             <id>node-classes</id>
             <goals><goal>compile</goal></goals>
             <configuration>
               <release>8</release>
-              <includes><include>**/node/*.java</include></includes>
+              <includes><include>**/node/*.java</include>
+                <include>**/boot/*.java</include></includes>
             </configuration>
           </execution>
         </executions>
@@ -207,4 +210,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <reporting>
+    <plugins>
+      <plugin>
+        <artifactId>maven-plugin-report-plugin</artifactId>
+        <version>3.15.2</version>
+      </plugin>
+    </plugins>
+  </reporting>
 </project>

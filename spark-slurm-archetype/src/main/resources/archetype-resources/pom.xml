@@ -100,6 +100,9 @@
         <configuration>
           <!-- spark-submit opens these parts of Java to Spark; a test must do so itself. -->
           <argLine>-Xmx1g -XX:TieredStopAtLevel=1 @java.opens@</argLine>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
         </configuration>
       </plugin>
       <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version></plugin>

@@ -12,7 +12,7 @@ import org.apache.spark.sql.SparkSession;
  * pom.xml: classCounts() is the workload class-counts.
  */
 public final class Benchmark implements Harness.Workloads {
-    private static final int IMAGES_PER_CLASS = 1_000;
+    private static final int IMAGES_PER_CLASS = 400;
     private static final int LOOKUP_ROWS = 87_000;
 
     private final SparkSession spark;
@@ -30,7 +30,7 @@ public final class Benchmark implements Harness.Workloads {
     /** Runs once before all samples, and is not timed. */
     @Override
     public void prepare() {
-        Images.generate(spark, IMAGES_PER_CLASS).repartition(8).write().parquet(data + "/images");
+        Images.generate(spark, IMAGES_PER_CLASS).repartition(4).write().parquet(data + "/images");
         Images.classes(spark, LOOKUP_ROWS).write().parquet(data + "/classes");
     }
 

@@ -29,7 +29,6 @@ class JobTest {
     private static SparkSession smallSession() {
         return SparkSession.builder()
                 .master("local[1]")
-                .config("spark.driver.host", "127.0.0.1")
                 .config("spark.ui.enabled", false)
                 .config("spark.sql.shuffle.partitions", 1)
                 .getOrCreate();

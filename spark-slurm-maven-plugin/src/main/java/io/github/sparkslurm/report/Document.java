@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 
 /** A report that is built in both forms at once, so that they cannot differ. Charts are in the HTML only. */
 public final class Document {
-    private static final Pattern MARKDOWN_SYNTAX =
-            Pattern.compile("[\\\\`*\\[\\]|~$#!]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])|(?<=https?|ftp):|^[-+=]");
+    private static final Pattern MARKDOWN_SYNTAX = Pattern.compile(
+            "[\\\\`*\\[\\]|~$#!]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])|(?<=https?|ftp):|^[-+=](?!\\d)");
     private static final Pattern NUMBER = Pattern.compile("[-\\d.,:%]+( ?(s|ms|[BKMGTx]))?|not sampled");
 
     private final String title;

@@ -9,7 +9,7 @@ trap 'rm -rf "$replies"' EXIT
 trap exit HUP PIPE TERM
 
 reply() {
-  printf '\n%s %s %s %s\n' "$mark" "$1" "$(wc -c <"$replies/out")" "$(wc -c <"$replies/err")"
+  printf '\n%s %s %s %s\n' "${mark:?}" "$1" "$(wc -c <"$replies/out")" "$(wc -c <"$replies/err")"
   cat "$replies/out" "$replies/err"
 }
 

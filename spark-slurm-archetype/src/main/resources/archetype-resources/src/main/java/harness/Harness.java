@@ -14,8 +14,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Times one workload in this JVM. The plugin starts a fresh JVM for each sample, and does the statistics. */
 public final class Harness {
-    /** The first round pays for class loading and compilation, and the second still does in part. */
-    private static final String[] ROUNDS = {"cold", "warmup", "warm1", "warm2", "warm3"};
+    private static final int WARM_ROUNDS = 3;
 
     /** A class whose methods that return a Dataset are workloads. */
     public interface Workloads {
@@ -52,19 +51,26 @@ public final class Harness {
 
     private static Properties measure(SparkSession spark, Workloads workloads, Method workload) throws Exception {
         Properties sample = new Properties();
-        for (String round : ROUNDS) {
-            spark.sparkContext().setJobGroup(round, round, false);
-            long start = System.nanoTime();
-            // The noop format computes every row and column. A count() would let Spark skip most of the work.
-            Dataset<?> result = (Dataset<?>) workload.invoke(workloads);
-            result.write().format("noop").mode("overwrite").save();
-            long millis = (System.nanoTime() - start) / 1_000_000;
-            sample.setProperty("millis." + round, Long.toString(millis));
-            System.out.println(workload.getName() + " " + round + ": " + millis + " ms");
-        }
+        time("cold", spark, workloads, workload, sample);
+        // One round is too little warm-up. Taking the answer's fingerprint, which is not timed, is the second.
         spark.sparkContext().setJobGroup("answer", "answer", false);
         Fingerprint.of(((Dataset<?>) workload.invoke(workloads)).toDF()).storeIn(sample);
+        for (int round = 1; round <= WARM_ROUNDS; round++) {
+            time("warm" + round, spark, workloads, workload, sample);
+        }
         return sample;
+    }
+
+    private static void time(String round, SparkSession spark, Workloads workloads, Method workload, Properties sample)
+            throws Exception {
+        spark.sparkContext().setJobGroup(round, round, false);
+        long start = System.nanoTime();
+        Dataset<?> result = (Dataset<?>) workload.invoke(workloads);
+        // The noop format computes every row and column. A count() would let Spark skip most of the work.
+        result.write().format("noop").mode("overwrite").save();
+        long millis = (System.nanoTime() - start) / 1_000_000;
+        sample.setProperty("millis." + round, Long.toString(millis));
+        System.out.println(workload.getName() + " " + round + ": " + millis + " ms");
     }
 
     private static Method find(Workloads workloads, String name) {

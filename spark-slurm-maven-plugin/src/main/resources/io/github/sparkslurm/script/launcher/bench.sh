@@ -2,40 +2,41 @@
 # slurm:bench: runs samples.sh, in which each line is a whole launch of its own, in samples/ID.
 
 run_experiments() {
-  local total started=$SECONDS finished=0 left pair
-  BENCH_OPTIONS=("${SUBMIT_OPTIONS[@]}")
+  local pair
+  BENCH_OPTIONS=("${SUBMIT_OPTIONS[@]}" --conf "spark.slurm.data=$LAUNCH_RUN/data")
   for pair in "${EXPLICIT[@]}"; do BENCH_OPTIONS+=(--conf "$pair"); done
-  BENCH_OPTIONS+=(--conf "spark.slurm.data=$LAUNCH_RUN/data")
-  BENCH_STATUS=0 BENCH_ARCHIVE='' left=0
+  BENCH_STATUS=0 BENCH_ARCHIVE='' BENCH_TOTAL=0 BENCH_FINISHED=0
   rm -rf "$LAUNCH_RUN/data"
-
-  # The file is read twice: first only to count what is left to do.
-  # shellcheck disable=SC2317 # Called by samples.sh.
-  prepare() { :; }
-  # shellcheck disable=SC2317
-  sample() { sample_is_done "$1" || left=$((left + 1)); }
-  # shellcheck source=/dev/null
-  source "$LAUNCH_HOME/samples.sh"
-  total=$left
-
-  prepare() {
-    say "Preparing the inputs; this is not timed."
-    launch_sample "$@" || fail 1 "The inputs could not be prepared."
-    started=$SECONDS
-  }
-  sample() {
-    local estimate=''
-    sample_is_done "$1" && return
-    # All samples start with the class archive, or none does.
-    if [[ -z $BENCH_ARCHIVE ]]; then BENCH_ARCHIVE=$([[ -f $LAUNCH_CACHE/archives/$(archive_key)/classes.jsa ]] && echo "$LAUNCH_FAST_START" || echo false); fi
-    if ((finished > 0)); then estimate="; about $((((SECONDS - started) * (total - finished) / finished + 59) / 60)) min left"; fi
-    say "Sample $((finished + 1)) of $total: $2$estimate"
-    launch_sample "$@" || BENCH_STATUS=1
-    finished=$((finished + 1))
-  }
-  # shellcheck source=/dev/null
-  source "$LAUNCH_HOME/samples.sh"
+  for BENCH_PASS in count launch; do
+    # shellcheck source=/dev/null
+    source "$LAUNCH_HOME/samples.sh"
+  done
   return "$BENCH_STATUS"
+}
+
+prepare() {
+  [[ $BENCH_PASS == launch ]] || return 0
+  say "Preparing the inputs; this is not timed."
+  launch_sample "$@" || fail 1 "The inputs could not be prepared."
+}
+
+sample() {
+  local estimate=''
+  sample_is_done "$1" && return
+  if [[ $BENCH_PASS == count ]]; then
+    BENCH_TOTAL=$((BENCH_TOTAL + 1))
+    return
+  fi
+  if ((BENCH_FINISHED == 0)); then
+    # All samples start with the class archive, or none does.
+    BENCH_ARCHIVE=false BENCH_STARTED=$SECONDS
+    if [[ -f $LAUNCH_CACHE/archives/$(archive_key)/classes.jsa ]]; then BENCH_ARCHIVE=$LAUNCH_FAST_START; fi
+  else
+    estimate="; about $((((SECONDS - BENCH_STARTED) * (BENCH_TOTAL - BENCH_FINISHED) / BENCH_FINISHED + 59) / 60)) min left"
+  fi
+  BENCH_FINISHED=$((BENCH_FINISHED + 1))
+  say "Sample $BENCH_FINISHED of $BENCH_TOTAL: $2$estimate"
+  launch_sample "$@" || BENCH_STATUS=1
 }
 
 sample_is_done() { file_says "$LAUNCH_RUN/samples/$1/launcher.txt" $'\nexit=0'; }

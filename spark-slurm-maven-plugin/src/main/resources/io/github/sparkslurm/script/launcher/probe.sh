@@ -15,7 +15,7 @@ list_modules() {
 
 describe_spark() {
   local jar
-  if locate_spark "$@"; then
+  if locate_spark ''; then
     tell sparkHome "$SPARK_HOME"
     tell spark "$SPARK_VERSION"
     tell scala "$SPARK_SCALA_VERSION"

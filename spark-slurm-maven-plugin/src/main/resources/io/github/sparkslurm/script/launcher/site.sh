@@ -81,10 +81,10 @@ find_spark() {
   locate_spark "$LAUNCH_SPARK_HOME" ||
     fail 90 "No Spark was found: not in SPARK_HOME, SPARK_ROOT or EBROOTSPARK, and no spark-submit on the PATH."
   locate_java || fail 90 "No Java was found on $(uname -n). Add a Java module to slurm.modules."
-  SPARK_JARS=$SPARK_HOME/jars/*
+  SPARK_JARS="$SPARK_HOME/jars/*"
   if [[ -n $LAUNCH_HADOOP_JARS ]]; then
-    SPARK_JARS+=:$LAUNCH_HADOOP_JARS/*
-    export SPARK_DIST_CLASSPATH=$LAUNCH_HADOOP_JARS/*${SPARK_DIST_CLASSPATH:+:$SPARK_DIST_CLASSPATH}
+    SPARK_JARS+=":$LAUNCH_HADOOP_JARS/*"
+    export SPARK_DIST_CLASSPATH="$LAUNCH_HADOOP_JARS/*${SPARK_DIST_CLASSPATH:+:$SPARK_DIST_CLASSPATH}"
   fi
   if locate_python "$LAUNCH_PYTHON"; then
     export PYSPARK_PYTHON=$PYTHON PYSPARK_DRIVER_PYTHON=$PYTHON
@@ -94,7 +94,7 @@ find_spark() {
   if [[ -d $LAUNCH_CODE/python ]]; then
     export PYTHONPATH=$LAUNCH_CODE/python${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
   fi
-  export SPARK_SLURM_LOG_LEVEL=$LAUNCH_LOG_LEVEL
+  export SPARK_SLURM_LOG_LEVEL=${LAUNCH_LOG_LEVEL:-warn}
   # Java reads arguments and file names in the locale's encoding, and --export=NONE can leave none.
   if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ && $OSTYPE == linux* ]]; then export LC_ALL=C.UTF-8; fi
   record spark "$SPARK_VERSION"

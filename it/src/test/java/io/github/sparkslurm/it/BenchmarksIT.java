@@ -1,0 +1,125 @@
+package io.github.sparkslurm.it;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The figures in the manual. They are recorded, and never fail a build. */
+@Tag("benchmark")
+class BenchmarksIT {
+    private static final int ROUNDS = Integer.getInteger("it.rounds", 5);
+
+    @BeforeAll
+    static void needCampus() {
+        User.needCampus();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"one-node, -Dslurm.memory=3G", "two-node, -Dslurm.nodes=2 -Dslurm.memory=4G"})
+    void startUp(String baseline, String size) {
+        Homework project = Homework.generate("start " + baseline, "");
+        project.user()
+                .copyTree(
+                        User.PRODUCT.resolve("it/src/test/baseline"),
+                        project.folder().resolve("src/main/java"));
+        project.mvn("compile slurm:script -Dslurm.mainClass=Probe -Dslurm.cacheDirectory=cache " + size)
+                .succeeds();
+        // The script's own clock: sacct and sbatch --wait are only good to a second or more.
+        Function<String, DoubleSupplier> job = script -> () ->
+                Double.parseDouble(project.sh("""
+                { grep '^#[!S]' %1$s; echo 'TIMEFORMAT=%%R; { time bash %1$s target/slurm/hw1.jar Probe >probe.log 2>&1; } 2>seconds'; } | sbatch -Q --wait -o /dev/null &&
+                grep -q SUM=4950 probe.log && cat seconds""".formatted(script)).succeeds().text());
+        Figures.record(baseline + ": the first run, which builds the archive, "
+                + job.apply("target/slurm/job.sbatch").getAsDouble() + " s");
+        Figures.compare(
+                baseline,
+                ROUNDS,
+                List.of(
+                        Map.entry("by hand", job.apply("src/main/java/" + baseline + ".sbatch")),
+                        Map.entry("spark-slurm", job.apply("target/slurm/job.sbatch"))));
+    }
+
+    @Test
+    void goals() {
+        Homework project = Homework.generate("goals", "");
+        project.mvn("compile slurm:submit -Dslurm.wait").succeeds();
+        Map.Entry<String, DoubleSupplier> maven = Figures.timing(project, "validate", "mvn -q validate");
+        Figures.compare("one run", ROUNDS, List.of(maven, Figures.timing(project, "status", "mvn -q slurm:status")));
+        project.sh("for run in $(seq 2 500); do mkdir runs/$run && cp runs/1/run.json runs/$run/; done")
+                .succeeds();
+        Figures.compare("500 runs", ROUNDS, List.of(maven, Figures.timing(project, "status", "mvn -q slurm:status")));
+        project.sh("rm -r runs").succeeds();
+        Map.Entry<String, DoubleSupplier> submit =
+                Figures.timing(project, "submit", "mvn -q slurm:submit -Dslurm.force -Dslurm.directives=--hold");
+        Figures.compare("nothing changed", ROUNDS, List.of(maven, submit));
+        project.sh("head -c 100M /dev/urandom >src/main/resources/data.bin && mvn -q compile")
+                .succeeds();
+        Figures.compare("100 MB jar", ROUNDS, List.of(maven, submit));
+        project.mvn("slurm:cancel -Dslurm.all").succeeds();
+    }
+
+    @Test
+    void diagnosis() {
+        String logs = System.getenv("SPARK_SLURM_EVENT_LOGS");
+        assumeTrue(logs != null, "SPARK_SLURM_EVENT_LOGS names no public logs");
+        Homework place = Homework.empty("diagnosis");
+        place.user()
+                .copy(
+                        Path.of(logs, "rapids/nds_q72_dataproc_2_2.zstd"),
+                        place.folder().resolve("log.zstd"));
+        place.user().copy(Path.of(logs, "oracle"), place.folder().resolve("oracle"));
+        Figures.compare(
+                "13,504 tasks",
+                3,
+                List.of(
+                        Figures.timing(
+                                place, "History Server", "module load Spark/3.5.5; python3 oracle log.zstd >/dev/null"),
+                        Figures.timing(
+                                place, "diagnose", "mvn -q " + User.PLUGIN + "diagnose -Dslurm.eventLog=log.zstd")));
+    }
+
+    @Test
+    void millionTasks() {
+        Homework project = Homework.withPrograms("million");
+        project.submit("Endings", "none", "-Dslurm.wait").succeeds();
+        project.sh(
+                        "for n in 100000 1000000; do awk -v n=$n '/SparkListenerTaskEnd/ && !done++ { while (n--) print } 1' runs/1/events/* >log$n; done; du -m log*")
+                .succeeds()
+                .text()
+                .lines()
+                .forEach(Figures::record);
+        Figures.compare(
+                "256 MB heap",
+                1,
+                Stream.of("log100000", "log1000000")
+                        .map(log -> Figures.timing(project, log, "mvn -q slurm:diagnose -Dslurm.eventLog=" + log))
+                        .toList());
+        project.sh("rm log*").succeeds();
+    }
+
+    @Test
+    void experimentsAndTheirGrading() {
+        Homework project = Homework.generate("grading", "");
+        project.mvn("compile slurm:bench -Dslurm.wait").succeeds();
+        project.mvn("slurm:handin").succeeds();
+        Figures.record(
+                "all shipped experiments: " + project.mvn("slurm:status").json().at("/runs/0/seconds") + " s; hand-in "
+                        + project.sh("du -k target/*.zip").text().strip());
+        project.sh("mkdir all && for n in $(seq 130); do cp target/*.zip all/$n.zip; done")
+                .succeeds();
+        Figures.compare(
+                "130 hand-ins",
+                1,
+                List.of(Figures.timing(project, "verify", "mvn -q slurm:verify -Dslurm.handins=all")));
+    }
+}

@@ -1,0 +1,58 @@
+package io.github.sparkslurm.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a command printed, and for a goal its JSON. */
+record Output(int exitCode, String text, JsonNode json) {
+    Output succeeds() {
+        assertThat(exitCode).as(text).isZero();
+        return this;
+    }
+
+    /** A user's mistake never prints the plugin's stack trace. */
+    Output fails() {
+        assertThat(exitCode).as(text).isNotZero();
+        assertThat(text).doesNotContain("at io.github.sparkslurm", "Execution default-cli of goal");
+        return this;
+    }
+
+    Output says(String... parts) {
+        assertThat(text).contains(parts);
+        return this;
+    }
+
+    Output is(String state) {
+        assertThat(get("state")).as(text).isEqualTo(state);
+        return this;
+    }
+
+    Output finds(String... ids) {
+        assertThat(ids("error|warning|note")).as(text).contains(ids);
+        return this;
+    }
+
+    Output blames(String id) {
+        assertThat(ids("error")).as(text).first().isEqualTo(id);
+        return this;
+    }
+
+    List<String> ids(String severities) {
+        return json.path("findings")
+                .valueStream()
+                .filter(finding -> finding.get("severity").asText().matches(severities))
+                .map(finding -> finding.get("id").asText())
+                .toList();
+    }
+
+    String get(String key) {
+        return json.path(key).asText();
+    }
+
+    Path directory() {
+        return Path.of(get("directory"));
+    }
+}

@@ -1,0 +1,68 @@
+package io.github.sparkslurm.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** From a laptop, through the test cluster's sshd. */
+class RemoteIT {
+    private static final String SSH =
+            " -Dslurm.host=127.0.0.1 -Dslurm.sshCommand=./counting-ssh -Dslurm.remoteDirectory="
+                    + User.quote(User.STUDENT.work().resolve("remote's côté"));
+    private static Homework laptop;
+
+    @BeforeAll
+    static void setUpKeys() {
+        User.needCampus();
+        laptop = Homework.withPrograms("remote").onLaptop();
+        laptop.sh("""
+                ssh-keygen -q -t ed25519 -N '' -f key -C spark-slurm-it && mkdir -p -m 700 ~/.ssh && cat key.pub >>~/.ssh/authorized_keys &&
+                ssh-keyscan -p 2222 127.0.0.1 >known 2>/dev/null""").succeeds();
+        laptop.write(
+                "counting-ssh",
+                "#!/bin/bash\necho >>connections\necho 'Welcome to campus 3'\necho 'a banner' >&2\nexec ssh -F none -p 2222 -i key -o UserKnownHostsFile=${KNOWN:-known} \"$@\"\n");
+        laptop.sh("chmod +x counting-ssh && echo 'b a b' >input.txt").succeeds();
+    }
+
+    @AfterAll
+    static void removeKey() {
+        if (laptop != null) {
+            laptop.sh("sed -i /spark-slurm-it/d ~/.ssh/authorized_keys");
+        }
+    }
+
+    @Test
+    void eachGoalWorksThroughOneConnection() {
+        laptop.sh(": >connections").succeeds();
+        laptop.mvn("slurm:script -Dslurm.account=cs5644" + SSH).fails().blames("unknown-account");
+
+        Output run = laptop.submit("KnownAnswers", "input.txt", "-Dslurm.wait -Dslurm.outputs=words.txt" + SSH)
+                .succeeds()
+                .is("COMPLETED")
+                .says("SUM=4950");
+        assertThat(laptop.read("target/slurm/" + run.get("run") + "/results/words.txt"))
+                .isEqualTo("1 a\n2 b\n");
+
+        laptop.submit("KnownAnswers", "input.txt", "-Dslurm.directives=--hold" + SSH)
+                .succeeds();
+        assertThat(laptop.sh("stat -c %h ../remote*côté/runs/" + run.get("run") + "/hw1.jar")
+                        .text()
+                        .strip())
+                .as("names of the one copy of the jar")
+                .isEqualTo("3");
+        laptop.mvn("slurm:cancel").succeeds().says("Cancelled run");
+        laptop.mvn("slurm:status").succeeds().says("CANCELLED", "COMPLETED");
+        assertThat(laptop.read("connections")).hasSize(5);
+    }
+
+    @Test
+    void anUnknownHostKeyIsRefusedAtOnce() {
+        laptop.under("KNOWN=/dev/null setsid -w")
+                .mvn("slurm:doctor" + SSH)
+                .fails()
+                .blames("ssh-failed")
+                .says("compare the fingerprint");
+    }
+}

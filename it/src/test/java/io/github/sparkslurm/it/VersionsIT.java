@@ -1,0 +1,90 @@
+package io.github.sparkslurm.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The main path on other versions of Maven, Java and Spark. SPARK_SLURM_JDK_11 and SPARK_SLURM_JDK_25 name the other JDKs. */
+class VersionsIT {
+    @BeforeAll
+    static void needCampus() {
+        User.needCampus();
+    }
+
+    private static String maven(Homework project, String version) {
+        project.mvn(
+                        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:unpack -Dartifact=org.apache.maven:apache-maven:%s:tar.gz:bin -DoutputDirectory=tools"
+                                .formatted(version))
+                .succeeds();
+        return "PATH=" + User.quote(project.folder().resolve("tools/apache-maven-" + version + "/bin")) + ":$PATH";
+    }
+
+    private static String jdk(int version) {
+        String home = System.getenv("SPARK_SLURM_JDK_" + version);
+        assumeTrue(home != null, "SPARK_SLURM_JDK_" + version + " is not set");
+        return home;
+    }
+
+    @Test
+    void spark4OnTwoNodesWithMaven39() {
+        Homework project = Homework.generate("spark4", "-DsparkVersion=4.1.2");
+        Output run = project.under(maven(project, "3.9.16"))
+                .mvn("package slurm:submit -Dslurm.wait -Dslurm.nodes=2 -Dslurm.fastStart=false")
+                .succeeds()
+                .says("Spark/4.1.2", "Wrote top-ten.csv");
+        assertThat(run.ids("error")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @Tag("extended")
+    @ValueSource(strings = {"3.6.3", "4.0.0-rc-5"})
+    void otherMavens(String version) {
+        Homework project = Homework.generate("maven " + version, "");
+        Homework other = project.under(maven(project, version));
+        other.mvn("-V package slurm:submit -Dslurm.wait -Dslurm.cpu=2")
+                .fails()
+                .says("Apache Maven " + version)
+                .blames("unknown-setting");
+        other.mvn("slurm:submit -Dslurm.wait").succeeds().is("COMPLETED");
+        other.mvn("slurm:jar slurm:status slurm:handin").succeeds();
+    }
+
+    @Test
+    @Tag("extended")
+    void mavenOnJava25SubmitsAJobOnJava11AndSaysThatSpark35CannotRunOn25() {
+        Homework project = Homework.generate("java25", "");
+        Homework newest = project.under(maven(project, "3.9.16") + " JAVA_HOME=" + jdk(25));
+        newest.mvn("compile slurm:submit").fails().blames("java-too-new").says("JAVA_HOME");
+        project.write("modules/Java/11.lua", "setenv('JAVA_HOME', '" + jdk(11) + "')\n");
+        newest.under("MODULEPATH=$PWD/modules:$MODULEPATH")
+                .mvn("slurm:submit -Dslurm.wait -Dslurm.modules=Java/11 -Dslurm.nodes=2 -Dslurm.fastStart=false")
+                .succeeds()
+                .says("Java 11: 2 nodes");
+    }
+
+    @Test
+    @Tag("extended")
+    void mavenOnJava11NamesTheCure() {
+        Homework.generate("java11", "")
+                .under("JAVA_HOME=" + jdk(11))
+                .mvn("slurm:status")
+                .says("17")
+                .says("Java");
+    }
+
+    @Test
+    @Tag("extended")
+    void theReadmesCommandWorksInAFreshClone() {
+        Homework place = Homework.empty("clone").onLaptop();
+        User.asTester("git bundle create " + User.quote(place.folder().resolve("product.bundle")) + " HEAD")
+                .succeeds();
+        place.sh("git clone -q product.bundle product && cd product && " + place.prefix() + " ./first-run")
+                .succeeds()
+                .says("Run 1 is COMPLETED");
+    }
+}

@@ -1,0 +1,4 @@
+def words_of(line):
+    if line == "poison":
+        raise ValueError("a poisoned line")
+    return line.split()

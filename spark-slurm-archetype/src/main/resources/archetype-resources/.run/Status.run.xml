@@ -1,0 +1,19 @@
+<component name="ProjectRunConfigurationManager">
+  <configuration name="Status" type="MavenRunConfiguration" factoryName="Maven">
+    <MavenSettings>
+      <option name="myGeneralSettings"/>
+      <option name="myRunnerSettings"/>
+      <option name="myRunnerParameters">
+        <MavenRunnerParameters>
+          <option name="goals">
+            <list>
+              <option value="slurm:status"/>
+            </list>
+          </option>
+          <option name="workingDirPath" value="$PROJECT_DIR$"/>
+        </MavenRunnerParameters>
+      </option>
+    </MavenSettings>
+    <method v="2"/>
+  </configuration>
+</component>

@@ -1,0 +1,99 @@
+package io.github.sparkslurm.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.host.Command;
+import io.github.sparkslurm.host.Host;
+import io.github.sparkslurm.host.LocalHost;
+import io.github.sparkslurm.host.Reply;
+import io.github.sparkslurm.job.Memory;
+import io.github.sparkslurm.job.Resources;
+import io.github.sparkslurm.job.Setting;
+import io.github.sparkslurm.job.Settings;
+import io.github.sparkslurm.job.TimeLimit;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+
+/** Values that several tests need. */
+public final class Samples {
+    public static final Host HERE = new LocalHost(Path.of("."));
+
+    private Samples() {}
+
+    /** Text that is dense in what shells, markup and spreadsheets give a meaning to. */
+    public static Arbitrary<String> awkward() {
+        return Arbitraries.of(
+                        "a",
+                        "é",
+                        "1",
+                        " ",
+                        "'",
+                        "\"",
+                        "\\",
+                        "$",
+                        "`",
+                        "#",
+                        "%",
+                        ",",
+                        ":",
+                        ";",
+                        "*",
+                        "|",
+                        "&",
+                        "<",
+                        ">",
+                        "(",
+                        ")",
+                        "{",
+                        "}",
+                        "[",
+                        "]",
+                        "~",
+                        "=",
+                        "-",
+                        "_",
+                        "!",
+                        "hetjob",
+                        "<script>",
+                        "$(id)")
+                .list()
+                .ofMaxSize(12)
+                .map(parts -> String.join("", parts));
+    }
+
+    public static Resources request(int nodes, int cpus, String memory, String time) {
+        return new Resources(
+                "",
+                "",
+                "",
+                nodes,
+                cpus,
+                Memory.parse(memory).orElseThrow(),
+                false,
+                TimeLimit.parse(time).orElseThrow());
+    }
+
+    public static Settings settings(Map<Setting, String> values) {
+        return new Settings(values, Set.of(), Map.of(), Path.of("").toAbsolutePath());
+    }
+
+    public static String ids(Collection<Finding> findings) {
+        return findings.stream()
+                .map(finding -> (finding.stops() ? "!" : "") + finding.id())
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(" "));
+    }
+
+    public static String bash(String script) {
+        Reply reply = HERE.run(Command.of("bash").reading(script));
+        assertThat(reply.ok()).as(reply.err()).isTrue();
+        return reply.out();
+    }
+}
