@@ -75,7 +75,7 @@
           <groups>${it.included}</groups>
           <excludedGroups>${it.excluded}</excludedGroups>
           <systemPropertyVariables>
-            <product.root>${project.parent.basedir}</product.root>
+            <product.root>${maven.multiModuleProjectDirectory}</product.root>
             <product.version>${project.version}</product.version>
             <maven.home>${maven.home}</maven.home>
           </systemPropertyVariables>

@@ -67,7 +67,7 @@ public record Sample(
         double crowded = launcher.number("othersMillis")
                 / Math.max(
                         1.0,
-                        (launcher.number("ended") - launcher.number("started"))
+                        (double) (launcher.number("ended") - launcher.number("started"))
                                 * launcher.text("cpus").split(",", -1).length);
         double profiled = harness ? DoubleStream.of(warm).sum() : cold;
         return Optional.of(new Sample(

@@ -5,10 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +32,8 @@ final class Reach {
     private final Set<String> own;
     private final Map<String, ClassNode> reached = new LinkedHashMap<>();
     private final Set<String> called = new HashSet<>(Set.of("main([Ljava/lang/String;)V", "<clinit>()V"));
-    private final Map<MethodNode, Optional<Flow>> flows = new IdentityHashMap<>();
-    private final Set<MethodNode> alwaysRun = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Map<MethodNode, Optional<Flow>> flows = new HashMap<>();
+    private final Set<MethodNode> alwaysRun = new HashSet<>();
     private final String mainClass;
 
     Reach(Classes classes, Set<String> own, String mainClass) {

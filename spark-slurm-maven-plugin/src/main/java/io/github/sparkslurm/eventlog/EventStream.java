@@ -30,13 +30,13 @@ final class EventStream extends InputStream {
         source = switch (name.replaceAll("\\.(inprogress|compact)$", "").replaceFirst(".*\\.", "")) {
             case "zstd", "zst" -> new ZstdInputStreamNoFinalizer(in).setContinuous(true);
             case "lz4" ->
-                new LZ4BlockInputStream(
-                        in,
-                        LZ4Factory.safeInstance().fastDecompressor(),
-                        XXHashFactory.safeInstance()
+                LZ4BlockInputStream.newBuilder()
+                        .withDecompressor(LZ4Factory.safeInstance().safeDecompressor())
+                        .withChecksum(XXHashFactory.safeInstance()
                                 .newStreamingHash32(LZ4_SEED)
-                                .asChecksum(),
-                        false);
+                                .asChecksum())
+                        .withStopOnEmptyBlock(false)
+                        .build(in);
             case "lzf" -> new LZFInputStream(com.ning.compress.lzf.util.ChunkDecoderFactory.safeInstance(), in);
             case "snappy" -> new SnappyInputStream(in, 16 << 20);
             case "gz" -> new GZIPInputStream(in);

@@ -8,6 +8,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** One attempt of a stage that ran. Totals include failed and killed tasks; the spread is that of the successful ones. */
+@SuppressWarnings("EnumOrdinal") // An array of totals keeps 200,000 stages within a small heap.
 public final class Stage {
     private final int id;
     private final int attempt;

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Something that is wrong or worth knowing, how we know, and what to do. */
 public record Finding(String id, Severity severity, String message, String evidence, String action) {
@@ -37,15 +38,15 @@ public record Finding(String id, Severity severity, String message, String evide
                 .fix("Nothing: the goal goes ahead without this check.");
     }
 
-    public Finding saying(String format, Object... values) {
+    public Finding saying(String format, @Nullable Object... values) {
         return new Finding(id, severity, String.format(Locale.ROOT, format, values), evidence, action);
     }
 
-    public Finding seen(String format, Object... values) {
+    public Finding seen(String format, @Nullable Object... values) {
         return new Finding(id, severity, message, String.format(Locale.ROOT, format, values), action);
     }
 
-    public Finding fix(String format, Object... values) {
+    public Finding fix(String format, @Nullable Object... values) {
         return new Finding(id, severity, message, evidence, String.format(Locale.ROOT, format, values));
     }
 

@@ -8,7 +8,6 @@ import io.github.sparkslurm.finding.Refusal;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,9 +66,10 @@ final class SshConnection {
     }
 
     /** ssh prompts on the terminal itself, not on the streams that it is given. */
+    @SuppressWarnings("SystemConsoleNull") // Where it is never null, ssh is left to find out by itself.
     private static boolean canPrompt() {
-        if (System.getenv("SSH_ASKPASS") != null || File.separatorChar == '\\') {
-            return System.getenv("SSH_ASKPASS") != null || System.console() != null;
+        if (System.getenv("SSH_ASKPASS") != null || System.console() != null) {
+            return true;
         }
         try (InputStream terminal = new FileInputStream("/dev/tty")) {
             return terminal.available() >= 0;
