@@ -81,6 +81,12 @@ public final class Closures {
         }
     }
 
+    static final class Tree implements Serializable {
+        final Tree left;
+        final Tree right;
+        Tree(int depth) { left = depth == 0 ? null : new Tree(depth - 1); right = left; }
+    }
+
     interface Sample {
         void run() throws Exception;
     }
@@ -130,8 +136,11 @@ public final class Closures {
         samples.add(() -> numbers.map(new Inner()).count());
         samples.add(() -> numbers.map(number -> number * copy).count());
         samples.add(() -> numbers.map(anonymous).count());
+        samples.add(() -> handOver(numbers, number -> number + factor));
         return samples;
     }
+
+    private static void handOver(JavaRDD<Integer> numbers, Function<Integer, Integer> function) { numbers.map(function).count(); }
 
     private int scaled(int number) {
         return number * factor;
@@ -170,6 +179,7 @@ public final class Closures {
         Forgetful forgetful = new Forgetful();
         Custom custom = new Custom();
         Tool none = null;
+        Tree tree = new Tree(2);
         List<Integer> list = new ArrayList<>(List.of(1));
         Comparator<Integer> order = (Comparator<Integer> & Serializable) (first, second) -> first - second;
         List<Sample> samples = new ArrayList<>();
@@ -183,6 +193,7 @@ public final class Closures {
         samples.add(() -> numbers.filter(list::contains).count());
         samples.add(() -> numbers.map(new Late()).count());
         samples.add(() -> numbers.top(1, order));
+        samples.add(() -> numbers.map(number -> tree.hashCode()).count());
         samples.add(() -> numbers.collect().forEach(new Tool()::twice));
         samples.add(() ->
                 session.range(3).filter((FilterFunction<Long>) id -> id > 1).collectAsList());

@@ -81,6 +81,7 @@ class ClusterIT {
         leftNothing(run);
 
         project.write("poison.txt", "poison\n");
+        project.write("splitting.py", "def words_of(line):\n    return ['not the frozen module']\n");
         project.mvn("slurm:submit -Dslurm.wait " + PYTHON + "-Dslurm.args=poison.txt")
                 .fails()
                 .blames("task-exception")

@@ -161,14 +161,14 @@ class LaptopIT {
                 project.mvn("slurm:script -Dslurm.mainClass=programs.Closures").fails();
         Output ran = project.mvn("slurm:run -Dslurm.mainClass=programs.Closures -Dslurm.skipChecks=not-serializable")
                 .succeeds()
-                .says("SAMPLES=29");
+                .says("SAMPLES=31");
 
         List<String> refused = Pattern.compile("FAILS (\\S+)")
                 .matcher(ran.text())
                 .results()
                 .map(found -> found.group(1))
                 .toList();
-        assertThat(refused).hasSize(16);
+        assertThat(refused).hasSize(17);
         assertThat(checked.json()
                         .get("findings")
                         .valueStream()

@@ -23,7 +23,7 @@ class RemoteIT {
         laptop.write(
                 "counting-ssh",
                 "#!/bin/bash\necho >>connections\necho 'Welcome to campus 3'\necho 'a banner' >&2\nexec ssh -F none -p 2222 -i key -o UserKnownHostsFile=${KNOWN:-known} \"$@\"\n");
-        laptop.sh("chmod +x counting-ssh && echo 'b a b' >input.txt").succeeds();
+        laptop.sh("chmod +x counting-ssh && mkdir input && echo 'b a b' >input/part-1").succeeds();
     }
 
     @AfterAll
@@ -38,15 +38,16 @@ class RemoteIT {
         laptop.sh(": >connections").succeeds();
         laptop.mvn("slurm:script -Dslurm.account=cs5644" + SSH).fails().blames("unknown-account");
 
-        Output run = laptop.submit("KnownAnswers", "input.txt", "-Dslurm.wait -Dslurm.outputs=words.txt" + SSH)
+        Output run = laptop.submit("KnownAnswers", "input", "-Dslurm.wait -Dslurm.outputs=words.txt" + SSH)
                 .succeeds()
                 .is("COMPLETED")
                 .says("SUM=4950");
         assertThat(laptop.read("target/slurm/" + run.get("run") + "/results/words.txt"))
                 .isEqualTo("1 a\n2 b\n");
 
-        laptop.submit("KnownAnswers", "input.txt", "-Dslurm.directives=--hold" + SSH)
-                .succeeds();
+        laptop.sh("mv input/part-1 input/part-2").succeeds();
+        laptop.submit("KnownAnswers", "input", "-Dslurm.directives=--hold" + SSH).succeeds();
+        assertThat(laptop.sh("ls ../remote*côté/input").text()).isEqualTo("part-2\n");
         assertThat(laptop.sh("stat -c %h ../remote*côté/runs/" + run.get("run") + "/hw1.jar")
                         .text()
                         .strip())

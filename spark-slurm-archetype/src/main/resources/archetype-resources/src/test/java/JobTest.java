@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class JobTest {
     @Test
-    void countsOnlyTheSoundImagesOfEachClass() {
+    void countsOnlyTheSoundImagesOfEachClass() throws Exception {
         try (SparkSession spark = smallSession()) {
             Dataset<Row> images = spark.sql("select * from values (0, 100, 80, 5), (0, 200, 80, 7), (1, 50, 50, 3),"
                     + " (1, 0, 50, 9), (null, 50, 50, 9) as images(class_id, width, height, bytes)");

@@ -51,6 +51,15 @@ public final class HeapCheck {
                     .seen("spark.executor.memory=%s", conf.get("spark.executor.memory"))
                     .fix("Remove it, and set slurm.memory."));
         }
+        String most = conf.getOrDefault("spark.cores.max", "");
+        if (cluster && most.matches("\\d{1,9}") && Long.parseLong(most) != (long) asked.nodes() * asked.cpus()) {
+            findings.add(Finding.warning("cores-mismatch")
+                    .saying(
+                            "spark.cores.max is not the job's %s.",
+                            Words.count((long) asked.nodes() * asked.cpus(), "CPU"))
+                    .seen("spark.cores.max=%s", most)
+                    .fix("Leave it out."));
+        }
         if (cluster && sizing.coresPerHeap() > asked.cpus()) {
             findings.add(Finding.error("cores-mismatch")
                     .saying(

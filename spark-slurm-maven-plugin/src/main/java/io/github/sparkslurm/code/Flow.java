@@ -16,6 +16,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -121,15 +122,14 @@ final class Flow {
         return position;
     }
 
-    /** The name of the local variable that holds a value, where the compiler kept names. */
-    Optional<String> variable(AbstractInsnNode at, SourceValue value) {
+    /** The local variable that holds a value, where the compiler kept names. */
+    Optional<LocalVariableNode> variable(AbstractInsnNode at, SourceValue value) {
         int index = method.instructions.indexOf(at);
         return Stream.ofNullable(method.localVariables)
                 .flatMap(List::stream)
                 .filter(local -> method.instructions.indexOf(local.start) <= index
                         && index < method.instructions.indexOf(local.end)
                         && frames[index].getLocal(local.index).equals(value))
-                .map(local -> local.name)
                 .findFirst();
     }
 

@@ -4,7 +4,7 @@ import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Severity;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -37,8 +37,10 @@ final class HardcodedMaster {
                         .filter(HardcodedMaster::reads)
                         .flatMap(call -> flow.arguments(call).stream().limit(1))
                         .flatMap(key -> texts(reach, flow, key, 0).stream())
-                        .anyMatch(key -> key.matches("spark\\.master|.*MASTER.*|SLURM_.*|SPARK_.*")));
+                        .anyMatch(key ->
+                                key.matches("spark\\.master|.*MASTER.*|SLURM_JOB_?ID|SPARK_(HOME|ENV_LOADED|SUBMIT)")));
         List<Finding> findings = new ArrayList<>();
+        AtomicBoolean replaced = new AtomicBoolean();
         reach.with(MethodInsnNode.class, HardcodedMaster::maySet)
                 .filter(reach::isCalled)
                 .forEach(flow -> flow.all(MethodInsnNode.class)
@@ -53,7 +55,10 @@ final class HardcodedMaster {
                                 return;
                             }
                             List<String> masters = texts(reach, flow, arguments.get(keyed ? 1 : 0), 0);
-                            boolean certain = !masters.contains("") && reach.alwaysRuns(flow, call);
+                            replaced.compareAndSet(false, masters.contains(""));
+                            // A map may only hold defaults.
+                            boolean certain =
+                                    !masters.contains("") && !call.name.equals("put") && reach.alwaysRuns(flow, call);
                             if (certain || !asksFirst) {
                                 masters.stream()
                                         .filter(master -> !master.isEmpty())
@@ -61,7 +66,13 @@ final class HardcodedMaster {
                                         .ifPresent(master -> findings.add(finding(master, flow.place(call), certain)));
                             }
                         }));
-        return findings;
+        // Where another call takes the master from outside, the fixed one may be its default.
+        return replaced.get()
+                ? findings.stream()
+                        .filter(finding -> !asksFirst)
+                        .map(finding -> finding.as(Severity.WARNING))
+                        .toList()
+                : findings;
     }
 
     private static boolean reads(MethodInsnNode call) {
@@ -108,33 +119,13 @@ final class HardcodedMaster {
                         .anyMatch(part -> part.cst.toString().matches("local\\[(%.])?"))) {
             return Stream.of("local[N]");
         }
-        if (origin instanceof FieldInsnNode read) {
-            Predicate<FieldInsnNode> writing = field -> field.getOpcode() == read.getOpcode() + 1
-                    && field.owner.equals(read.owner)
-                    && field.name.equals(read.name);
-            return orUnknown(reach.with(FieldInsnNode.class, writing)
-                    .flatMap(writer -> writer.all(FieldInsnNode.class)
-                            .filter(writing)
-                            .flatMap(write -> writer.operands(write, 1).stream())
-                            .flatMap(value -> texts(reach, writer, value, depth).stream())));
-        }
-        if (origin instanceof VarInsnNode parameter && !flow.isThis(origin)) {
-            Predicate<MethodInsnNode> calling = call -> call.owner.equals(flow.owner.name)
-                    && call.name.equals(flow.method.name)
-                    && call.desc.equals(flow.method.desc);
-            return orUnknown(reach.with(MethodInsnNode.class, calling)
-                    .flatMap(caller -> caller.all(MethodInsnNode.class)
-                            .filter(calling)
-                            .flatMap(call -> caller.arguments(call).stream()
-                                    .skip(flow.parameterIn(parameter.var))
-                                    .limit(1))
-                            .flatMap(value -> texts(reach, caller, value, depth).stream())));
-        }
-        return Stream.of("");
-    }
-
-    private static Stream<String> orUnknown(Stream<String> texts) {
-        List<String> all = texts.toList();
-        return all.isEmpty() ? Stream.of("") : all.stream();
+        List<Reach.Source> sources = origin instanceof FieldInsnNode read
+                ? reach.writes(read.owner, read.name)
+                : origin instanceof VarInsnNode parameter && !flow.isThis(origin)
+                        ? reach.passed(flow, parameter.var)
+                        : List.of();
+        return sources.isEmpty()
+                ? Stream.of("")
+                : sources.stream().flatMap(source -> texts(reach, source.flow(), source.value(), depth).stream());
     }
 }

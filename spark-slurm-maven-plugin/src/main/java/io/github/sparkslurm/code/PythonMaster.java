@@ -25,15 +25,27 @@ final class PythonMaster {
                 .replaceAll(
                         found -> found.group(1) != null ? "$1" : found.group().replaceAll("[^\\n]", ""));
         List<Finding> findings = new ArrayList<>();
-        for (MatchResult setting : SETTING.matcher(code).results().limit(20).toList()) {
+        boolean asksFirst = Pattern.compile("(?i)\\bif\\b(.*|\\s*\\(\\s+.*)(master|environ|getenv|SLURM_)")
+                .matcher(code.replaceAll("\\.(setM|m)aster\\(", ""))
+                .find();
+        List<MatchResult> strings = COMMENT_OR_STRING.matcher(code).results().toList();
+        for (MatchResult setting : SETTING.matcher(code)
+                .results()
+                .limit(20)
+                .filter(found ->
+                        strings.stream().noneMatch(text -> text.start() < found.start() && found.start() < text.end()))
+                .toList()) {
             Optional<String> master = Optional.ofNullable(setting.group(1)).or(() -> constant(code, setting.group(2)));
             List<String> lines = List.of(code.substring(0, setting.start() + 1).split("\n", -1));
             List<String> around = enclosing(lines);
-            boolean conditional = around.stream().anyMatch(BRANCH.asMatchPredicate());
-            boolean fallback = conditional
-                    && Pattern.compile("(?i)\\bif\\b.*(master|environ|getenv)")
-                            .matcher(code)
-                            .find();
+            boolean conditional = around.stream()
+                            .anyMatch(line -> BRANCH.matcher(line).matches() || mayNotRun(line, code, setting.start()))
+                    || code.substring(setting.end())
+                            .lines()
+                            .findFirst()
+                            .orElse("")
+                            .matches(".*\\bif\\b.*");
+            boolean fallback = conditional && asksFirst;
             boolean unused =
                     around.stream().anyMatch(line -> entry ? isUncalled(line, code) : line.contains("__name__"));
             if (master.isPresent() && !fallback && !unused) {
@@ -64,7 +76,7 @@ final class PythonMaster {
         for (int index = lines.size() - 1; index >= 0; index--) {
             String line = lines.get(index);
             int own = line.length() - line.stripLeading().length();
-            if (!line.isBlank() && own < indent) {
+            if (!line.isBlank() && own < indent && !line.matches("\\s*\\).*:\\s*")) {
                 indent = own;
                 if (line.matches("\\s*(if|elif|else|except|def)\\b.*")) {
                     headers.add(line);
@@ -72,6 +84,25 @@ final class PythonMaster {
             }
         }
         return headers;
+    }
+
+    /** A function that can return before the setting, or whose every call lies in a branch. */
+    private static boolean mayNotRun(String header, String code, int position) {
+        Matcher function = Pattern.compile("\\s*def (\\w+)").matcher(header);
+        if (!function.lookingAt()) {
+            return false;
+        }
+        String before = code.substring(Math.max(0, code.lastIndexOf(header, position)), position);
+        return Pattern.compile("(?s)\\bif\\b.*\\breturn\\b.*\\n")
+                        .matcher(before)
+                        .find()
+                || Pattern.compile("(?<!def )\\b" + function.group(1) + "\\(.*")
+                        .matcher(code)
+                        .results()
+                        .limit(20)
+                        .map(call -> List.of(code.substring(0, call.end()).split("\n", -1)))
+                        .allMatch(lines -> lines.get(lines.size() - 1).contains(" if ")
+                                || enclosing(lines).stream().anyMatch(BRANCH.asMatchPredicate()));
     }
 
     private static boolean isUncalled(String header, String code) {

@@ -14,8 +14,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -23,11 +26,17 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.SourceValue;
 
 /** The part of a program that its main class leads to. Other programs in the same jar are not this job's business. */
 final class Reach {
     private static final int MOST_CLASSES = 3000;
 
+    /** A value, and the method that has it. */
+    record Source(Flow flow, SourceValue value) {}
+
+    private final Map<String, List<Source>> writes = new HashMap<>();
+    private final Map<String, List<Source>> passed = new HashMap<>();
     private final Classes classes;
     private final Set<String> own;
     private final Map<String, ClassNode> reached = new LinkedHashMap<>();
@@ -47,6 +56,7 @@ final class Reach {
                 classes.find(name).ifPresent(node -> visit(node, open));
             }
         }
+        markCalled();
         Stream.of("main([Ljava/lang/String;)V", "<clinit>()V")
                 .forEach(signature -> markAlwaysRun(mainClass, signature, 0));
     }
@@ -55,20 +65,83 @@ final class Reach {
         reached.put(node.name, node);
         Stream.ofNullable(node.superName).forEach(open::add);
         for (MethodNode method : node.methods) {
-            for (AbstractInsnNode instruction : method.instructions) {
-                if (instruction instanceof MethodInsnNode call) {
-                    open.add(call.owner);
-                    called.add(call.name + call.desc);
-                } else if (instruction instanceof FieldInsnNode field) {
-                    open.add(field.owner);
-                } else if (instruction instanceof InvokeDynamicInsnNode lambda) {
-                    body(lambda).ifPresent(handle -> {
-                        open.add(handle.getOwner());
-                        called.add(handle.getName() + handle.getDesc());
-                    });
-                }
-            }
+            targets(method).forEach(target -> open.add(target.getOwner()));
+            Flow.all(method, FieldInsnNode.class).forEach(field -> open.add(field.owner));
         }
+    }
+
+    private static Stream<Handle> targets(MethodNode method) {
+        return Stream.concat(
+                Flow.all(method, MethodInsnNode.class)
+                        .map(call -> new Handle(Opcodes.H_INVOKEVIRTUAL, call.owner, call.name, call.desc, call.itf)),
+                Flow.all(method, InvokeDynamicInsnNode.class).flatMap(lambda -> body(lambda).stream()));
+    }
+
+    /** By signature alone, which covers overriding. The harness calls the workloads, and libraries call back through these names. */
+    private void markCalled() {
+        Map<String, List<MethodNode>> bySignature = reached.values().stream()
+                .flatMap(node -> node.methods.stream())
+                .collect(Collectors.groupingBy(method -> method.name + method.desc));
+        reached.values()
+                .forEach(node -> node.methods.stream()
+                        .filter(method -> method.name.matches("call|run|apply|accept")
+                                || (node.name.equals(mainClass) && mainClass.endsWith("Benchmark")))
+                        .forEach(method -> called.add(method.name + method.desc)));
+        for (Deque<String> open = new ArrayDeque<>(called); !open.isEmpty(); ) {
+            bySignature.getOrDefault(open.remove(), List.of()).stream()
+                    .flatMap(Reach::targets)
+                    .map(target -> target.getName() + target.getDesc())
+                    .filter(called::add)
+                    .forEach(open::add);
+        }
+    }
+
+    /** All that is ever stored in a field. */
+    List<Source> writes(String owner, String name) {
+        Predicate<FieldInsnNode> writing =
+                field -> (field.getOpcode() == Opcodes.PUTFIELD || field.getOpcode() == Opcodes.PUTSTATIC)
+                        && field.owner.equals(owner)
+                        && field.name.equals(name);
+        return writes.computeIfAbsent(
+                owner + "." + name,
+                first -> with(FieldInsnNode.class, writing)
+                        .flatMap(flow -> flow.all(FieldInsnNode.class)
+                                .filter(writing)
+                                .flatMap(write -> flow.operands(write, 1).stream())
+                                .map(value -> new Source(flow, value)))
+                        .toList());
+    }
+
+    /** What the program passes for the parameter in a slot, by a call or as a lambda's capture. None if only others call the method. */
+    List<Source> passed(Flow callee, int slot) {
+        String target = callee.owner.name + "." + callee.method.name + callee.method.desc;
+        int position = callee.parameterIn(slot);
+        int receiver = (callee.method.access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
+        Predicate<AbstractInsnNode> calling = node -> node instanceof MethodInsnNode call
+                ? call.name.equals(callee.method.name) && target.equals(call.owner + "." + call.name + call.desc)
+                : node instanceof InvokeDynamicInsnNode lambda
+                        && body(lambda)
+                                .filter(body -> target.equals(body.getOwner() + "." + body.getName() + body.getDesc()))
+                                .isPresent();
+        return passed.computeIfAbsent(
+                target + position,
+                first -> with(AbstractInsnNode.class, calling)
+                        .filter(this::isCalled)
+                        .flatMap(flow -> flow.all(AbstractInsnNode.class)
+                                .filter(calling)
+                                .flatMap(node -> (node instanceof MethodInsnNode call
+                                                ? flow.arguments(call).stream()
+                                                : flow
+                                                        .operands(
+                                                                node,
+                                                                Type.getArgumentCount(
+                                                                        ((InvokeDynamicInsnNode) node).desc))
+                                                        .stream()
+                                                        .skip(receiver))
+                                        .skip(position)
+                                        .limit(1))
+                                .map(value -> new Source(flow, value)))
+                        .toList());
     }
 
     private void markAlwaysRun(String owner, String signature, int depth) {
@@ -114,10 +187,8 @@ final class Reach {
         });
     }
 
-    /** The harness calls a workload, which is a method of the main class, by its name. */
     boolean isCalled(Flow flow) {
-        return called.contains(flow.method.name + flow.method.desc)
-                || (flow.owner.name.equals(mainClass) && mainClass.endsWith("Benchmark"));
+        return called.contains(flow.method.name + flow.method.desc);
     }
 
     boolean alwaysRuns(Flow flow, AbstractInsnNode instruction) {

@@ -3,9 +3,9 @@ package io.github.sparkslurm.code;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
@@ -16,6 +16,7 @@ import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -23,7 +24,10 @@ import org.objectweb.asm.tree.analysis.SourceValue;
 
 /** Decides whether Java's serialization would fail on a value. Where it cannot tell, it says nothing. */
 final class Serializability {
-    private static final int DEEPEST = 6;
+    private static final int DEEPEST = 14;
+    /** A type with many fields of its own kind would otherwise take exponential time. */
+    private static final int MOST_STEPS = 2000;
+
     private static final Pattern KNOWN_SERIALIZABLE = Pattern.compile(
             "java/io/Serializable|org/apache/spark/(api/java/function/\\w+|sql/api/java/UDF\\d+|Partitioner|sql/expressions/Aggregator)");
     private static final Pattern KNOWN_UNSERIALIZABLE = Pattern.compile(
@@ -46,6 +50,8 @@ final class Serializability {
     record Value(Flow flow, SourceValue source, List<Value> arguments) {}
 
     private final Reach reach;
+    private final Set<String> typesOnPath = new HashSet<>();
+    private int steps;
 
     Serializability(Reach reach) {
         this.reach = reach;
@@ -53,7 +59,8 @@ final class Serializability {
 
     /** Certain only if every origin of the value is. */
     Optional<Obstacle> of(Value value, int depth) {
-        if (depth > DEEPEST || value.source().insns.size() > DEEPEST) {
+        steps = depth == 0 ? 0 : steps + 1;
+        if (depth > DEEPEST || steps > MOST_STEPS) {
             return Optional.empty();
         }
         return agreed(value.source().insns.stream()
@@ -96,9 +103,19 @@ final class Serializability {
         }
         if (origin instanceof VarInsnNode parameter) {
             int position = flow.parameterIn(parameter.var);
-            return position < value.arguments().size()
-                    ? of(value.arguments().get(position), depth)
-                    : ofDeclared(Type.getArgumentTypes(flow.method.desc)[position], depth);
+            if (position < value.arguments().size()) {
+                return of(value.arguments().get(position), depth);
+            }
+            List<Optional<Obstacle>> byCaller = reach.passed(flow, parameter.var).stream()
+                    .map(passed -> of(new Value(passed.flow(), passed.value(), List.of()), depth))
+                    .toList();
+            if (byCaller.isEmpty()) {
+                return ofDeclared(Type.getArgumentTypes(flow.method.desc)[position], depth);
+            }
+            // Each call of a method gets here, but only one call of a constructor made the object.
+            return flow.method.name.equals("<init>")
+                    ? agreed(byCaller)
+                    : worst(byCaller.stream().flatMap(Optional::stream));
         }
         if (origin instanceof FieldInsnNode field) {
             return reach.isOwn(field.owner)
@@ -106,6 +123,11 @@ final class Serializability {
                             .map(write -> of(write, depth))
                             .toList())
                     : ofDeclared(Type.getType(field.desc), depth);
+        }
+        if (origin instanceof MethodInsnNode view
+                && view.owner.matches("java/util/(\\w*Hash)?Map")
+                && view.name.matches("keySet|values|entrySet")) {
+            return Optional.of(new Obstacle("view of a Map", "", false));
         }
         if (origin instanceof MethodInsnNode call) {
             Optional<Flow> body = reach.method(call.owner, call.name + call.desc)
@@ -135,8 +157,7 @@ final class Serializability {
         // A function that tests for null may well be given one.
         boolean expectsNull = Reach.body(lambda)
                 .flatMap(handle -> reach.method(handle.getOwner(), handle.getName() + handle.getDesc()))
-                .filter(body -> body.all(JumpInsnNode.class)
-                        .anyMatch(jump -> jump.getOpcode() == Opcodes.IFNULL || jump.getOpcode() == Opcodes.IFNONNULL))
+                .filter(Serializability::testsForNull)
                 .isPresent();
         Flow flow = value.flow();
         return worst(flow.operands(lambda, Type.getArgumentCount(lambda.desc)).stream()
@@ -145,14 +166,29 @@ final class Serializability {
                     boolean mayBeNull = expectsNull
                             && !isThis
                             && captured.insns.stream().anyMatch(origin -> origin.getOpcode() != Opcodes.NEW);
+                    Optional<LocalVariableNode> variable = flow.variable(lambda, captured);
                     return of(new Value(flow, captured, value.arguments()), depth)
                             .map(found -> mayBeNull ? found.onlyLikely() : found)
+                            .or(() -> variable.flatMap(local -> ofElements(local, depth)))
                             .map(found -> found.via(
                                     isThis
                                             ? "this"
-                                            : flow.variable(lambda, captured).orElse("a value")))
+                                            : variable.map(local -> local.name).orElse("a value")))
                             .stream();
                 }));
+    }
+
+    /** An array or a collection may be empty. */
+    private Optional<Obstacle> ofElements(LocalVariableNode local, int depth) {
+        String type = Objects.requireNonNullElse(local.signature, local.desc);
+        return Pattern.compile("L([\\w/$]+);")
+                .matcher(type)
+                .results()
+                .map(found -> found.group(1))
+                .filter(name -> reach.isOwn(name) && type.matches("\\[.*|Ljava/util/\\w*(List|Set|Map)<.*"))
+                .flatMap(name -> ofDeclared(Type.getObjectType(name), depth).stream())
+                .findFirst()
+                .map(Obstacle::onlyLikely);
     }
 
     /** The object may be of any subclass of its declared type. */
@@ -171,7 +207,17 @@ final class Serializability {
         return exact ? ofExact(name, "", List.of(), depth) : Optional.empty();
     }
 
+    /** A class that holds itself adds nothing the second time. */
     private Optional<Obstacle> ofExact(String name, String constructor, List<Value> arguments, int depth) {
+        if (!typesOnPath.add(name)) {
+            return Optional.empty();
+        }
+        Optional<Obstacle> obstacle = ofClass(name, constructor, arguments, depth);
+        typesOnPath.remove(name);
+        return obstacle;
+    }
+
+    private Optional<Obstacle> ofClass(String name, String constructor, List<Value> arguments, int depth) {
         Set<String> ancestors = new HashSet<>();
         boolean allKnown = addAncestors(name, ancestors);
         if (ancestors.stream().noneMatch(KNOWN_SERIALIZABLE.asMatchPredicate())) {
@@ -202,7 +248,7 @@ final class Serializability {
                                         .stream())));
     }
 
-    /** A field that no constructor fills is null until it is used, which may well be on the executor. */
+    /** A field that the function itself fills, or that is filled when it is found null, may well be null when it is sent. */
     private Optional<Obstacle> ofField(
             ClassNode node, String field, String constructor, List<Value> arguments, int depth) {
         List<Value> writes = writes(node.name, field).toList();
@@ -210,6 +256,13 @@ final class Serializability {
                 .filter(write -> write.flow().method.name.equals("<init>")
                         && (constructor.isEmpty() || write.flow().method.desc.equals(constructor)))
                 .toList();
+        if (initial.isEmpty()) {
+            return worst(writes.stream()
+                            .filter(write -> !write.flow().method.name.matches("<init>|call|readObject|lambda.*")
+                                    && !testsForNull(write.flow()))
+                            .flatMap(write -> of(write, depth).stream()))
+                    .map(Obstacle::onlyLikely);
+        }
         boolean everyConstructor = !constructor.isEmpty()
                 || node.methods.stream()
                                 .filter(method -> method.name.equals("<init>"))
@@ -226,15 +279,12 @@ final class Serializability {
     }
 
     private Stream<Value> writes(String owner, String name) {
-        Predicate<FieldInsnNode> writing =
-                field -> (field.getOpcode() == Opcodes.PUTFIELD || field.getOpcode() == Opcodes.PUTSTATIC)
-                        && field.owner.equals(owner)
-                        && field.name.equals(name);
-        return reach.with(FieldInsnNode.class, writing)
-                .flatMap(flow -> flow.all(FieldInsnNode.class)
-                        .filter(writing)
-                        .flatMap(write -> flow.operands(write, 1).stream())
-                        .map(source -> new Value(flow, source, List.of())));
+        return reach.writes(owner, name).stream().map(write -> new Value(write.flow(), write.value(), List.of()));
+    }
+
+    private static boolean testsForNull(Flow flow) {
+        return flow.all(JumpInsnNode.class)
+                .anyMatch(jump -> jump.getOpcode() == Opcodes.IFNULL || jump.getOpcode() == Opcodes.IFNONNULL);
     }
 
     private boolean isSerializable(String name) {

@@ -70,7 +70,11 @@ public final class Failures {
             return survived(incidents);
         }
         Optional<Incident> cause = cause(incidents, killed.isPresent());
-        boolean explainsKill = cause.filter(incident -> incident.id().matches("no-resources|heap-exhausted|driver-hung")
+        boolean explainsKill = cause.filter(incident -> !incident.outlived
+                        && (incident.id().matches("no-resources|heap-exhausted|driver-hung")
+                                || (incident.origin == Incident.Origin.UNCAUGHT
+                                        && !isAftermath(incident)
+                                        && !incident.afterKill))
                         && killed.filter(kill -> kill.id().equals("time-limit")).isPresent())
                 .isPresent();
         killed.filter(kill -> !explainsKill).ifPresent(findings::add);
@@ -113,8 +117,9 @@ public final class Failures {
     private List<Incident> real() {
         return scans.stream()
                 .flatMap(scan -> scan.incidents.stream())
-                .filter(incident ->
-                        incident.origin != Incident.Origin.WARNING || GRAVE_EVEN_AS_WARNING.contains(incident.id()))
+                .filter(incident -> incident.origin != Incident.Origin.WARNING
+                        || GRAVE_EVEN_AS_WARNING.contains(incident.id())
+                        || incident.signatureLine.contains("Local jar"))
                 .toList();
     }
 
@@ -142,7 +147,8 @@ public final class Failures {
                                 || (incident.known().isPresent()
                                         && incident.origin != Incident.Origin.TASK
                                         && !incident.id().matches("worker-lost|driver-hung")
-                                        && (incident.id().equals("no-spark") || (!completed && !ranTasks))));
+                                        && (incident.id().equals("no-spark")
+                                                || (!completed && !ranTasks && !incident.outlived))));
     }
 
     /** The earliest incident that neither a retry made good nor another one brought about. */
@@ -156,7 +162,7 @@ public final class Failures {
                 || incidents.stream().anyMatch(incident -> incident.origin == Incident.Origin.TASK);
         ToIntFunction<Incident> doubt = incident -> {
             if (incident.id().equals("no-resources")) {
-                return ranTasks ? 9 : killed ? 0 : 4;
+                return ranTasks || incident.outlived ? 9 : killed ? 0 : 4;
             }
             if (incident.id().equals("worker-lost")) {
                 return incident.origin == Incident.Origin.UNCAUGHT && !incident.abortsJob ? 1 : tasksCount ? 2 : 6;

@@ -35,6 +35,11 @@ final class Incident {
     String signatureLine = "";
     String signaturePlace = "";
     boolean abortsJob;
+    /** Whether tasks still finished after it. */
+    boolean outlived;
+    /** Whether Slurm had already begun to end the job. */
+    boolean afterKill;
+
     private boolean sourceIsOfRoot;
     private String previousMethod = "";
 

@@ -39,7 +39,14 @@ final class LogScan implements Consumer<String> {
             "WARN",
             "not set",
             "Lost ",
-            "does not exist");
+            "does not exist",
+            "No such file",
+            " Killed ",
+            "Invalid ", "can't open");
+
+    private static final Pattern FATAL = Pattern.compile(
+            "\\[spark-slurm] ERROR|Error: (Failed to load|Unable to initialize|Could not (find|create)|Missing application|Unrecognized option|No main class|Master must|Cannot load main|LinkageError|A JNI error)"
+                    + "|Invalid (maximum|initial) heap size|\\S*python[\\d.]*: can't open file|\\S+: line \\d+: +\\d+ Killed .*(spark|java|python)");
 
     final List<Incident> incidents = new ArrayList<>();
     final List<Map.Entry<JobState, String>> slurmMessages = new ArrayList<>();
@@ -94,7 +101,13 @@ final class LogScan implements Consumer<String> {
         }
         Incident.Origin origin = announced;
         announced = Incident.Origin.PRINTED;
-        if (line.startsWith("Traceback (most recent call last)")) {
+        if (line.startsWith("During handling of the above exception")
+                && open != null
+                && open.origin == Incident.Origin.UNCAUGHT
+                && !open.abortsJob
+                && !open.root.contains("Spark")) {
+            open = null;
+        } else if (line.startsWith("Traceback (most recent call last)")) {
             if (open == null || linesSinceIncident > 1 || open.origin != Incident.Origin.TASK) {
                 begin(Incident.Origin.UNCAUGHT, line);
             }
@@ -109,6 +122,11 @@ final class LogScan implements Consumer<String> {
     }
 
     private void indented(String line) {
+        // Python reports a syntax error without a traceback's header.
+        if (open == null && line.startsWith("  File \"")) {
+            begin(Incident.Origin.UNCAUGHT, "");
+            inTraceback = true;
+        }
         if (open == null) {
             return;
         }
@@ -125,6 +143,9 @@ final class LogScan implements Consumer<String> {
     private void entry(String line, String level) {
         close();
         announced = Incident.Origin.PRINTED;
+        if (line.contains("Finished task ") || line.contains(" finished: ")) {
+            incidents.forEach(incident -> incident.outlived = true);
+        }
         if (!level.equals("WARN") && !level.equals("ERROR") && !level.equals("FATAL")) {
             return;
         }
@@ -168,7 +189,7 @@ final class LogScan implements Consumer<String> {
                     .examine(line, place());
             inTraceback = line.endsWith("(most recent call last):");
         } else if (seen.merge("plain", 1, Integer::sum) < 20_000) {
-            boolean fatal = line.startsWith("[spark-slurm] ERROR") || line.startsWith("Error: ");
+            boolean fatal = FATAL.matcher(line).lookingAt();
             Incident single = new Incident(
                     fatal
                             ? Incident.Origin.UNCAUGHT
@@ -202,6 +223,7 @@ final class LogScan implements Consumer<String> {
     private Incident begin(Incident.Origin origin, String line) {
         close();
         open = new Incident(origin, line, place());
+        open.afterKill = !slurmMessages.isEmpty();
         linesSinceIncident = 0;
         return open;
     }

@@ -17,7 +17,7 @@ record Signature(String id, Pattern pattern, String message, String action) {
                     "Leave slurm.modules out, or name one that mvn slurm:doctor lists."),
             of(
                     "no-spark",
-                    "spark-(submit|class): (command )?not found|No Spark was found|No Java was found|JAVA_HOME is not set",
+                    "spark-(submit|class): ((command )?not found|No such file)|No Spark was found|No Java was found|JAVA_HOME is not set",
                     "The job found no Spark or no Java",
                     "Load their modules with slurm.modules; mvn slurm:doctor lists them."),
             of(
@@ -40,6 +40,26 @@ record Signature(String id, Pattern pattern, String message, String action) {
                     "(No space left on device|Disk quota exceeded)",
                     "A disk is full ({1})",
                     "For temporary files name a larger disk: -Dslurm.scratch=/scratch/$USER. For results: mvn slurm:prune, or another slurm.runsDirectory."),
+            of(
+                    "killed-for-memory",
+                    ": line \\d+: +\\d+ Killed .*(spark|java|python)",
+                    "The program was killed outright, most often for using too much memory",
+                    "Ask for more memory, or lower the heap."),
+            of(
+                    "bad-setting",
+                    "Invalid (maximum|initial) heap size|Too small (maximum|initial) heap|System memory \\d+ must be at least",
+                    "Java or Spark cannot use this heap size",
+                    "Write it as a whole number with a unit, such as 2g, and at least 512m."),
+            of(
+                    "file-error",
+                    "\\(Permission denied\\)|AccessDeniedException|PermissionError|Read-only file system|Mkdirs failed",
+                    "The job may not read or write a file",
+                    "Write below the folder in SPARK_SLURM_RESULTS, or correct the file's permissions."),
+            of(
+                    "no-resources",
+                    "All masters are unresponsive|Failed to connect to master",
+                    "The driver could not reach Spark's master",
+                    "Check the master's URL and that it was up first. With slurm.nodes the launcher does both."),
             of(
                     "too-many-files",
                     "Too many open files",
@@ -108,8 +128,13 @@ record Signature(String id, Pattern pattern, String message, String action) {
             of(
                     "not-serializable",
                     "NotSerializableException: (\\S+)",
-                    "A function given to Spark captures a {1}, which cannot be serialized",
+                    "A function given to Spark captures or returns a {1}, which cannot be serialized",
                     "Copy the fields that it uses into local variables, make the method static, or create the object inside the function."),
+            of(
+                    "not-serializable",
+                    "had a not serializable result",
+                    "A task returned an object that cannot be serialized",
+                    "Let its class implement Serializable, or return plain values."),
             of(
                     "not-serializable",
                     "Task not serializable|PicklingError|cannot pickle|CONTEXT_ONLY_VALID_ON_DRIVER",
@@ -137,7 +162,7 @@ record Signature(String id, Pattern pattern, String message, String action) {
                     "Write below the folder in SPARK_SLURM_RESULTS, which is new for each run, or use .mode(\"overwrite\")."),
             of(
                     "missing-input",
-                    "(?:[Pp]ath does not exist|NoSuchFileException|No such file or directory): '?(.{1,300}?)'?(?:\\.? SQLSTATE.*|[.;]?$)|FileNotFoundException|Could not stage",
+                    "(?:[Pp]ath does not exist|NoSuchFileException|No such file or directory): '?(.{1,300}?)'?(?:\\.? SQLSTATE.*|[.;]?$)|FileNotFoundException|Could not stage|can't open file|Local jar .{1,300} does not exist",
                     "A file that the job needs does not exist {1}",
                     "Correct the path in -Dslurm.args. Relative paths start in the project's folder, and nodes do not see the login node's /tmp."),
             of(

@@ -132,7 +132,9 @@ final class Slowness {
             next = "the end";
         }
         double seconds = longest / 1000.0;
-        return seconds < 9 || seconds < 0.3 * application.seconds() || application.cores() < 2
+        // How long the session took to start shows how slow this machine is at cold code.
+        double planning = Math.max(9, Math.min(20, 4 * (application.ready() - application.start()) / 1000.0));
+        return seconds < planning || seconds < 0.3 * application.seconds() || application.cores() < 2
                 ? Optional.empty()
                 : Optional.of(Hypothesis.of(
                         Finding.warning("idle-cores")

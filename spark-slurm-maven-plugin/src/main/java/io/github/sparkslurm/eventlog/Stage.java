@@ -34,7 +34,14 @@ public final class Stage {
     Stage(Event info, String group, long start) {
         id = (int) info.number("Stage ID");
         attempt = (int) info.number("Stage Attempt ID");
-        name = Words.shortened(info.text("Stage Name").lines().findFirst().orElse(""), 120)
+        // Spark names a stage after the line that started it, which for these is a line of its own thread pool.
+        name = Words.shortened(
+                        info.text("Stage Name")
+                                .lines()
+                                .findFirst()
+                                .orElse("")
+                                .replaceFirst(".*withThreadLocalCaptured.*", "broadcast or subquery"),
+                        120)
                 .intern();
         python = info.all("RDD Info").stream()
                 .map(rdd -> rdd.text("Name") + rdd.text("Scope"))

@@ -200,7 +200,7 @@ public final class Benching {
                     .fix("Wait for it, or cancel it.")
                     .refusal();
         }
-        workspace.host().fetch(() -> List.of(earlier.samples()));
+        workspace.fetch(status, List.of(earlier.samples()));
         RunRecord record = earlier.read();
         Resources size = record.request().resources();
         Settings same = settings.with(Setting.NODES, String.valueOf(size.nodes()))

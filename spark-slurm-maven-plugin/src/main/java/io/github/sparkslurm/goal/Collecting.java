@@ -38,7 +38,7 @@ public final class Collecting {
     static Collected gather(Workspace workspace, RunStatus status) throws IOException {
         RunFolder run = status.folder();
         Path target = workspace.project.slurmFolder().resolve(String.valueOf(run.number()));
-        workspace.host().fetch(run::outputs);
+        workspace.fetch(status, run.outputs());
         Collector.collect(run, target);
         Diagnosis diagnosis = Diagnosing.of(workspace, status);
         List<Result> experiments = Result.of(run, EventLogs::readMain);

@@ -91,7 +91,7 @@ public final class Diagnosing {
 
     static Diagnosis of(Workspace workspace, RunStatus status) throws IOException {
         RunFolder run = status.folder();
-        workspace.host().fetch(() -> List.of(run.log(), run.events(), run.nodeLogs(), run.samples()));
+        workspace.fetch(status, List.of(run.log(), run.events(), run.nodeLogs(), run.samples()));
         List<Path> logs = EventLogs.find(run.events());
         Diagnosis diagnosis = Diagnosis.of(Evidence.of(status, EventLogs.readMain(run.events())));
         List<Finding> findings = new ArrayList<>(diagnosis.findings());

@@ -12,6 +12,7 @@ import io.github.sparkslurm.finding.Words;
 import io.github.sparkslurm.host.Background;
 import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Host;
+import io.github.sparkslurm.host.SshHost;
 import io.github.sparkslurm.jar.Classes;
 import io.github.sparkslurm.jar.MainClass;
 import io.github.sparkslurm.jar.Program;
@@ -26,6 +27,7 @@ import io.github.sparkslurm.job.SparkSizing;
 import io.github.sparkslurm.lint.Lint;
 import io.github.sparkslurm.lint.ProjectRules;
 import io.github.sparkslurm.run.Foreground;
+import io.github.sparkslurm.run.Freezer;
 import io.github.sparkslurm.run.Plan;
 import io.github.sparkslurm.script.Directives;
 import io.github.sparkslurm.script.Script;
@@ -186,7 +188,7 @@ final class Preflight {
         findings.addAll(Compatibility.java(plan.software(), code.release(), code.newestClass()));
         findings.addAll(folders.get());
         job.launch().stage().stream()
-                .filter(input -> !Files.exists(workspace.settings.resolve(Setting.STAGE, input))
+                .filter(input -> !Freezer.isInProject(project.folder(), input)
                         && host.run(Command.of("test", "-e", input)).exitCode() == 1)
                 .forEach(input -> findings.add(Finding.error("missing-input")
                         .saying("slurm.stage names %s, which does not exist.", input)
@@ -260,12 +262,15 @@ final class Preflight {
                 .orElse(workspace.project.slurmFolder().resolve(workspace.project.name() + ".jar"))
                 .toFile()
                 .length();
-        List<Finding> found = new ArrayList<>(FolderCheck.inspect(
-                host,
-                workspace.timeout(),
-                host.locate(workspace.runs().directory()),
-                needed,
-                "Move the project into your home or project folder, or name such a folder in slurm.runsDirectory."));
+        List<Finding> found = new ArrayList<>(
+                FolderCheck.inspect(
+                        host,
+                        workspace.timeout(),
+                        host.locate(workspace.runs().directory()),
+                        needed,
+                        host instanceof SshHost
+                                ? "Name your home or project folder in slurm.remoteDirectory."
+                                : "Move the project into your home or project folder, or name such a folder in slurm.runsDirectory."));
         if (workspace.runs().directory().startsWith(workspace.project.buildFolder())) {
             found.add(workspace
                     .settings
@@ -289,6 +294,8 @@ final class Preflight {
                         || (folder + "/").equals(draftFolder + "/")
                         || host.run(Command.of("test", "-d", folder)).ok());
         List<Finding> ofScript = new ArrayList<>(lint.inspect(site));
+        // A dollar sign in the project's own path is meant literally.
+        ofScript.removeIf(finding -> finding.id().equals("variable-in-directive") && finding.message().contains("--output ") && lint.directives().value("output").startsWith(draftFolder.replace("%", "%%")));
         lint.syntax(host, workspace.timeout()).ifPresent(ofScript::add);
         ofScript.addAll(ProjectRules.inspect(script, lint));
         findings.addAll(ofScript);

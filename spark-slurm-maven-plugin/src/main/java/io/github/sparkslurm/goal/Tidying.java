@@ -79,7 +79,10 @@ public final class Tidying {
             if (delete) {
                 workspace
                         .host()
-                        .discard(doomed.stream().map(run -> run.folder().path()).toList());
+                        .discard(doomed.stream()
+                                .filter(RunStatus::queued)
+                                .map(run -> run.folder().path())
+                                .toList());
                 pruner.delete(doomed, all);
             }
             outcome = Outcome.next(

@@ -19,6 +19,7 @@ import io.github.sparkslurm.job.Settings;
 import io.github.sparkslurm.job.ShellWords;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunRecord;
+import io.github.sparkslurm.run.RunStatus;
 import io.github.sparkslurm.run.Runs;
 import io.github.sparkslurm.run.Submission;
 import io.github.sparkslurm.run.Tracker;
@@ -164,7 +165,9 @@ public final class Workspace {
                     .flatMap(run -> Json.readCache(run.recordFile(), RunRecord.class).stream())
                     .filter(record -> record.submission().phase() != Submission.Phase.FOREGROUND)
                     .findFirst()
-                    .filter(record -> record.submission().owner().here())
+                    .filter(record -> record.settings().containsKey(Setting.HOST.toString())
+                            && (record.submission().owner().here()
+                                    || !new Slurm(new LocalHost(project.folder()), timeout()).installed()))
                     .map(RunRecord::settings)
                     .orElse(Map.of());
         } catch (IOException failure) {
@@ -194,6 +197,13 @@ public final class Workspace {
         host.mirror(project.buildFolder(), host.locate(project.folder()) + "/target");
         host.mirror(cache(), host.environment().getOrDefault("XDG_CACHE_HOME", ".cache") + "/spark-slurm");
         return host;
+    }
+
+    /** Updates a run's files from the cluster. A run in the foreground was never there, though one of its number may be. */
+    void fetch(RunStatus run, List<Path> files) {
+        if (run.queued()) {
+            host().fetch(() -> files);
+        }
     }
 
     /** A file or folder of the cluster, where this machine can read it. */

@@ -126,7 +126,10 @@ public final class Packer {
             }
         } else {
             String text = withoutSecrets(Files.readString(file, ISO_8859_1));
-            out.write((SETTINGS_OR_LOG.matcher(name).matches() ? Secrets.redact(text) : text).getBytes(ISO_8859_1));
+            out.write((SETTINGS_OR_LOG.matcher(name).matches()
+                            ? Secrets.redact(text)
+                            : name.matches("(?s)runs/\\d+/(sources|python)/.*") ? Secrets.redactCode(text) : text)
+                    .getBytes(ISO_8859_1));
         }
     }
 

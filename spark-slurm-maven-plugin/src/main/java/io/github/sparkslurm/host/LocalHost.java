@@ -36,6 +36,11 @@ public final class LocalHost implements Host {
                 .keySet()
                 .removeIf(name -> dropped.matcher(name).matches() && !name.matches(command.kept()));
         builder.environment().putAll(command.environment());
+        // An IDE's JDK is on no PATH.
+        builder.environment()
+                .put(
+                        "SPARK_SLURM_MAVENS_JAVA",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString());
         return builder;
     }
 

@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,6 +47,7 @@ public final class SshHost implements Host {
     private final Map<String, String> environment = new HashMap<>();
     private final Map<Path, String> mirrors = new HashMap<>();
     private final String store;
+    private final String replaced;
 
     /** The remote folder is taken from the home folder there. */
     public SshHost(List<String> program, String destination, Path project, String remoteFolder) {
@@ -56,6 +58,7 @@ public final class SshHost implements Host {
                 .forEach(pair -> environment.put(pair[0], pair[1]));
         String folder = mirror(project, remoteFolder);
         store = folder + "/.stored";
+        replaced = folder + "/replaced";
         connection.request(
                 "project=" + ShellWords.quote(folder) + "; call 20 '' '' 0 true",
                 InputStream.nullInputStream(),
@@ -119,6 +122,7 @@ public final class SshHost implements Host {
         Map<String, Stat> there = list(local);
         try {
             for (Path root : local) {
+                setExtrasAside(root, there.keySet());
                 for (Path file : Disk.filesUnder(root)) {
                     String target = locate(file);
                     if (Stat.of(file).equals(there.get(target))) {
@@ -144,6 +148,26 @@ public final class SshHost implements Host {
             }
         } catch (IOException failure) {
             throw Refusal.of(failure);
+        }
+    }
+
+    /** Spark would read a part file that was deleted here along with the new ones. It may be the only copy, so it is moved. */
+    private void setExtrasAside(Path root, Set<String> there) throws IOException {
+        Set<String> here = Disk.filesUnder(root).stream().map(this::locate).collect(Collectors.toSet());
+        String extras = there.stream()
+                .filter(file ->
+                        file.startsWith(locate(root) + "/") && !here.contains(file) && !file.contains("/.unfinished-"))
+                .map(file -> file + "\0")
+                .collect(Collectors.joining());
+        if (!extras.isEmpty()) {
+            require(run(Command.of(
+                            "bash",
+                            "-c",
+                            "mkdir -p \"$1\" && xargs -0 mv --backup=numbered -t \"$1\"",
+                            "aside",
+                            replaced)
+                    .reading(extras)
+                    .within(FOR_FILES)));
         }
     }
 

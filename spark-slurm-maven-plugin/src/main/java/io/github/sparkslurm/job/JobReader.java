@@ -158,7 +158,7 @@ public final class JobReader {
     private Job.Launch launch() {
         return new Job.Launch(
                 settings.text(Setting.PYTHON),
-                noting(() -> paths(Setting.STAGE), List.of()),
+                noting(this::stage, List.of()),
                 noting(() -> paths(Setting.OUTPUTS), List.of()),
                 settings.text(Setting.SCRATCH),
                 name(Setting.NETWORK_INTERFACE, "[\\w.:-]+", "ib0"),
@@ -167,8 +167,29 @@ public final class JobReader {
                 noting(() -> settings.flag(Setting.FAST_START, true), true));
     }
 
-    /** Shell words. A name that exists as typed is one path, whatever spaces or commas it has; otherwise commas separate too. */
+    /** All copies lie in one folder. */
+    private List<String> stage() {
+        List<String> inputs = paths(Setting.STAGE).stream().distinct().toList();
+        if (inputs.stream()
+                        .map(input -> input.replaceFirst("(?s).*/", ""))
+                        .distinct()
+                        .count()
+                < inputs.size()) {
+            throw settings.bad(Setting.STAGE, "names two inputs with the same file name", "")
+                    .fix("Rename one, or stage the folders that hold them.")
+                    .refusal();
+        }
+        return inputs;
+    }
+
     private List<String> paths(Setting setting) {
+        return typedPaths(setting).stream()
+                .map(path -> path.replaceFirst("(?<=.)/+$", ""))
+                .toList();
+    }
+
+    /** Shell words. A name that exists as typed is one path, whatever spaces or commas it has; otherwise commas separate too. */
+    private List<String> typedPaths(Setting setting) {
         Predicate<String> exists = path -> Files.exists(settings.resolve(setting, path));
         if (settings.has(setting) && exists.test(settings.text(setting))) {
             return List.of(settings.text(setting));

@@ -118,28 +118,35 @@ record FlowRules(Script script, Directives directives, List<Statement> statement
                     .fix("Add set -eo pipefail below the directives."));
         }
         String then = statements.get(last).then();
-        boolean strict = any(0, index, "set (.* )?(-\\w*e\\w*|errexit)( .*)?|trap .*exit.* ERR")
-                || script.lines().get(0).matches("#!.* -\\w*e.*");
-        boolean passedOn = any(last + 1, statements.size(), "(exit|return) (?!0$).*")
-                && (then.equals("||")
-                        || statements.get(last).nested()
-                        || after.get(0).variables().stream().anyMatch(name -> name.matches("\\?|PIPESTATUS")));
+        boolean strict = statements.subList(0, index).stream()
+                .map(Statement::text)
+                .filter(text -> text.matches("set (.* )?([-+]\\w*e\\w*|[-+]o errexit)( .*)?|trap .*exit.* ERR"))
+                .reduce((earlier, later) -> later)
+                .map(text -> !text.matches("set (.* )?\\+(\\w*e|o errexit).*"))
+                .orElse(script.lines().get(0).matches("#!.* -\\w*e.*"));
+        boolean read =
+                !after.isEmpty() && after.get(0).variables().stream().anyMatch(name -> name.matches("\\?|PIPESTATUS"));
+        boolean passedOn = (read && after.get(0).program().matches("exit|return"))
+                || (any(last + 1, statements.size(), "(exit|return) (?!0$|\\$\\?).*")
+                        && (read || then.equals("||") || statements.get(last).nested()));
+        // What follows in another branch does not run after it.
+        boolean lastOfBranch = after.isEmpty()
+                || (after.get(0).text().equals("else") && after.stream().allMatch(Statement::nested));
         boolean kept =
                 switch (then) {
                     case "&" -> any(last + 1, statements.size(), "wait .+");
-                    case "||" -> passedOn || any(last + 1, statements.size(), "exit|false");
+                    case "||" -> passedOn || any(last + 1, statements.size(), "exit|false|exit \\$\\?");
+                    case "&&" ->
+                        passedOn
+                                || after.stream()
+                                        .limit(Math.max(0, after.size() - 1L))
+                                        .allMatch(later -> later.then().equals("&&"));
                     default ->
-                        after.isEmpty()
+                        lastOfBranch
                                 || strict
                                 || passedOn
                                 || after.get(0).text().equals("exit")
-                                || statements.get(last).words().get(0).equals("exec")
-                                || (then.equals("&&")
-                                        && after.stream()
-                                                .limit(after.size() - 1L)
-                                                .allMatch(later -> later.then().equals("&&")))
-                                || (statements.get(last).nested()
-                                        && after.stream().allMatch(Statement::nested));
+                                || statements.get(last).words().get(0).equals("exec");
                 };
         return kept
                 ? Optional.empty()

@@ -65,7 +65,9 @@ final class HeaderRules {
         for (int number = 1; number <= lines.size() && findings.size() < Lint.MOST_OF_A_KIND; number++) {
             Matcher line = LOOKS_LIKE_DIRECTIVE.matcher(lines.get(number - 1));
             boolean exact = lines.get(number - 1).startsWith("#SBATCH");
-            if (shell.isData(number) || !(exact || line.lookingAt())) {
+            boolean usageNote =
+                    lines.get(number - 1).matches("(?s)#\\s*sbatch .* [^-\\s]\\S*\\.(sh|sbatch|slurm)\\b.*");
+            if (shell.isData(number) || usageNote || !(exact || line.lookingAt())) {
                 continue;
             }
             Finding ignored = Finding.error("ignored-directive");

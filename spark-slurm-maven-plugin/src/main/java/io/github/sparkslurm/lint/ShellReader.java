@@ -224,6 +224,9 @@ final class ShellReader {
         String ended = word.toString();
         boolean keyword =
                 words.isEmpty() && (OPENING.contains(ended) || CLOSING.contains(ended) || LEADING.contains(ended));
+        if (words.isEmpty() && ended.matches("else|elif")) {
+            statements.add(new Statement(List.of("else"), line, ";", true, Set.of()));
+        }
         if (keyword) {
             depth = Math.max(0, depth + (OPENING.contains(ended) ? 1 : CLOSING.contains(ended) ? -1 : 0));
         } else if (!redirected) {
@@ -242,6 +245,10 @@ final class ShellReader {
             if (statement.program().matches("|export|readonly|declare|local")) {
                 words.forEach(this::assign);
             }
+        } else if (!then.equals(";") && !statements.isEmpty()) {
+            // An operator after a closing brace or keyword takes the exit code of the block's last command.
+            Statement last = statements.remove(statements.size() - 1);
+            statements.add(new Statement(last.words(), last.line(), then, last.nested(), last.variables()));
         }
         words.clear();
         variables.clear();
@@ -254,7 +261,10 @@ final class ShellReader {
             String name = parts.group(1);
             String value =
                     parts.group(2).isEmpty() ? parts.group(3) : values.getOrDefault(name, "$") + " " + parts.group(3);
-            values.put(name, depth > 0 || value.length() > LONGEST_VALUE ? "$" + name : value);
+            boolean conditional = depth > 0
+                    || (statements.size() > 1
+                            && statements.get(statements.size() - 2).then().matches("&&|\\|\\|"));
+            values.put(name, conditional || value.equals("$?") || value.length() > LONGEST_VALUE ? "$" + name : value);
         }
     }
 }

@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** How a hand-written script sizes Spark, against what it asks of Slurm. A value that cannot be worked out raises nothing. */
@@ -20,38 +22,75 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
     private static final Memory DEFAULT_HEAP = Memory.gigabytes(1);
     /** A site's wrapper, a daemon or a settings file may supply the master and the heap. */
     private static final Pattern CONFIGURED_ELSEWHERE = Pattern.compile(
-            "(?i)spark[-_]?(start|cluster|setup|init|env\\b)|start[-_](spark|all|master|cluster)|deploy\\.master|spark-defaults|SPARK_CONF_DIR|--properties-file|magpie|\\bMASTER=|^(source|\\.) \\S*spark");
+            "(?i)(spark[-_]?(start|cluster|setup|init)|(start|setup)[-_](spark|all|master|cluster))([-_]\\w+)?(\\.sh)?( |$)"
+                    + "|deploy\\.master|spark-defaults|SPARK_CONF_DIR|--properties-file|magpie|\\bMASTER=|^(source|\\.) (?!\\S*activate)\\S*spark");
+
+    private static final String WRAPPERS =
+            "srun|time|exec|env|nohup|timeout|stdbuf|taskset|numactl|apptainer|singularity|bash|sh|conda|eval";
+    private static final String FLAGS = "--verbose|-v|--supervise|--load-spark-defaults";
 
     static boolean startsSpark(Statement statement) {
-        return !statement.program().matches("echo|printf|which|type|command|ls|module|ml|alias|export|\\[\\[?|test")
-                && !statement.words().contains("--version")
-                && statement.words().stream()
-                        .filter(word -> !word.contains("="))
-                        .map(Statement::baseName)
-                        .anyMatch(name -> name.matches("spark-(submit|shell|sql)|pyspark|run-example"))
-                && !statement.text().matches("(?s).*\\b(pip3?|conda|mamba) .*");
+        return launcherIn(statement) >= 0 && !statement.words().contains("--version");
+    }
+
+    private static int launcherIn(Statement statement) {
+        boolean wrapped = statement.program().matches(WRAPPERS);
+        return IntStream.range(0, statement.words().size())
+                .filter(index -> {
+                    String name = Statement.baseName(statement.words().get(index));
+                    return wrapped
+                            ? name.matches("spark-(submit|shell|sql)")
+                            : name.equals(statement.program())
+                                    && name.matches("spark-(submit|shell|sql)|pyspark|run-example");
+                })
+                .findFirst()
+                .orElse(-1);
+    }
+
+    /** Spark's own options, which end at the program. A word that could not be worked out stands as "$". */
+    private static Statement options(Statement submit) {
+        List<String> words = submit.words();
+        List<String> options = new ArrayList<>();
+        for (int index = launcherIn(submit) + 1; index < words.size(); index++) {
+            String word = words.get(index);
+            if (word.startsWith("-")) {
+                options.add(word);
+                if (!word.contains("=") && !word.matches(FLAGS) && ++index < words.size()) {
+                    options.add(words.get(index));
+                }
+            } else if (word.startsWith("$") && !word.matches(".*\\.(jar|py)|(?i)\\$\\w*(jar|app|script)")) {
+                options.add("$");
+            } else {
+                break;
+            }
+        }
+        return new Statement(options, submit.line(), submit.then(), submit.nested(), submit.variables());
     }
 
     List<Finding> inspect() {
         boolean elsewhere = statements.stream()
                 .anyMatch(statement -> !statement.program().equals("echo")
-                        && CONFIGURED_ELSEWHERE.matcher(statement.text()).find());
-        List<Finding> findings = new ArrayList<>();
-        for (Statement submit : statements.stream()
+                        && CONFIGURED_ELSEWHERE
+                                .matcher((startsSpark(statement) ? options(statement) : statement).text())
+                                .find());
+        List<Statement> submits = statements.stream()
                 .filter(SparkRules::startsSpark)
                 .limit(Lint.MOST_OF_A_KIND)
-                .toList()) {
-            boolean unread = submit.words().stream()
-                    .dropWhile(word -> !word.contains("spark"))
-                    .skip(1)
-                    .limit(1)
-                    .anyMatch(word -> word.startsWith("$")
-                            && submit.words().indexOf(word) < submit.words().size() - 1);
-            String master = setting(submit, "--master", "spark.master").orElse(elsewhere || unread ? "$" : "local[*]");
+                .toList();
+        Function<Statement, Optional<String>> unknown = submit -> Optional.of("$")
+                .filter(mark -> elsewhere || options(submit).words().contains(mark));
+        Function<Statement, String> master = submit -> setting(submit, "--master", "spark.master")
+                .or(() -> unknown.apply(submit))
+                .orElse("local[*]");
+        boolean allLocal = submits.stream().map(master).allMatch(named -> named.startsWith("local"));
+        List<Finding> findings = new ArrayList<>();
+        for (Statement submit : submits) {
             Optional<String> heap = setting(submit, "--driver-memory", "spark.driver.memory")
                     .or(this::heapFromEnvironment)
-                    .or(() -> Optional.of("$").filter(unknown -> elsewhere || unread));
-            Stream.concat(cores(submit, master).stream(), heaps(submit, master, heap).stream())
+                    .or(() -> unknown.apply(submit));
+            Stream.concat(
+                            cores(submit, master.apply(submit)).stream().filter(finding -> allLocal),
+                            heaps(submit, master.apply(submit), heap).stream())
                     .map(finding -> finding.seen("%s", script.at(submit.line())))
                     .forEach(findings::add);
         }
@@ -61,8 +100,14 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
         return findings;
     }
 
+    /** Whether the job may have more CPUs than its directives count. */
+    private boolean cpusUnknown() {
+        return directives.has("exclusive") || directives.has("cpus-per-gpu") || directives.has("mincpus");
+    }
+
     private static Optional<String> setting(Statement submit, String option, String name) {
-        return submit.option(option).or(() -> submit.option(name)).or(() -> submit.option("--conf=" + name));
+        Statement options = options(submit);
+        return options.option(option).or(() -> options.option(name)).or(() -> options.option("--conf=" + name));
     }
 
     private Optional<String> heapFromEnvironment() {
@@ -76,9 +121,13 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
         List<Finding> findings = new ArrayList<>(
                 MasterCheck.inspect(master, copies ? 1 : directives.nodes(), directives.cpusPerNode()).stream()
                         .filter(finding -> !(finding.id().equals("cores-mismatch")
-                                && (submit.then().equals("&") || directives.has("exclusive"))))
+                                && (submit.then().equals("&") || cpusUnknown())))
                         .map(finding -> finding.id().equals("idle-nodes")
-                                ? finding.as(submit.text().contains("local") ? Severity.ERROR : Severity.WARNING)
+                                ? finding.as(
+                                                setting(submit, "--master", "spark.master")
+                                                                .isPresent()
+                                                        ? Severity.ERROR
+                                                        : Severity.WARNING)
                                         .fix(
                                                 "Ask for --nodes=1 with --cpus-per-task=N for N cores, or start a Spark cluster and name it in --master.")
                                 : finding.fix(
@@ -104,7 +153,9 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
     private List<Finding> heaps(Statement submit, String master, Optional<String> chosen) {
         boolean local = master.startsWith("local");
         int threads = MasterCheck.threads(master).orElse(directives.cpusPerNode());
-        Optional<Memory> memory = directives.memoryPerNode().filter(amount -> amount.megabytes() > 0);
+        Optional<Memory> memory = directives
+                .memoryPerNode()
+                .filter(amount -> amount.megabytes() > 0 && (directives.has("mem") || !cpusUnknown()));
         String fitting = memory.map(amount -> amount.megabytes() * 3 / 4 + "m").orElse(HeapCheck.enoughFor(threads));
         if (chosen.isEmpty()
                 && local
@@ -124,7 +175,7 @@ record SparkRules(Script script, Directives directives, List<Statement> statemen
         List<Finding> findings = new ArrayList<>();
         Optional<Memory> driver = chosen.flatMap(Memory::parseSpark);
         Optional<Memory> executor = setting(submit, "--executor-memory", "spark.executor.memory")
-                .filter(value -> !local)
+                .filter(value -> !local && !master.matches("yarn.*|k8s.*"))
                 .flatMap(Memory::parseSpark);
         Stream.concat(driver.stream(), executor.stream())
                 .max(Comparator.naturalOrder())

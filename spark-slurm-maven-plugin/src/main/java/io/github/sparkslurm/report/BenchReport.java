@@ -73,15 +73,18 @@ public final class BenchReport {
             report.chart(BenchCharts.speedup(result));
         }
         report.chart(BenchCharts.samples(result)).chart(BenchCharts.clocks(result));
-        report.table(byLevel(
-                result,
-                Stream.concat(Profile.PARTS.stream(), Stream.of("Joins")).toList(),
-                level -> Stream.concat(
-                        Profile.PARTS.stream()
-                                .map(part -> level.profile().shares().isEmpty()
-                                        ? "not sampled"
-                                        : Words.percent(Result.share(level, part))),
-                        Stream.of(Query.counted(level.profile().joins())))));
+        report.paragraph(
+                        "From the event logs: the driver's share of the timed work, and shares of the cores' time while stages ran.")
+                .table(byLevel(
+                        result,
+                        Stream.concat(Profile.PARTS.stream(), Stream.of("Joins"))
+                                .toList(),
+                        level -> Stream.concat(
+                                Profile.PARTS.stream()
+                                        .map(part -> level.profile().shares().isEmpty()
+                                                ? "not sampled"
+                                                : Words.percent(Result.share(level, part))),
+                                Stream.of(Query.counted(level.profile().joins())))));
         addAnswers(report, result);
         addSpill(report, result);
         String jobs = result.measured().stream()
@@ -144,7 +147,7 @@ public final class BenchReport {
                         Stream.of("In order within every partition"))
                 .flatMap(part -> part)
                 .toList();
-        report.table(byLevel(result, header, level -> {
+        report.paragraph("What each answer holds:").table(byLevel(result, header, level -> {
             Map<String, String> answer = level.samples().get(0).measured();
             String ordered = answer.keySet().stream()
                     .filter(key -> key.startsWith("answer.ascending.")

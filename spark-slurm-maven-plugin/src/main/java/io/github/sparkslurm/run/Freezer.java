@@ -103,10 +103,17 @@ public final class Freezer {
         Stream<Path> inputs = Stream.concat(
                         plan.job().launch().stage().stream(),
                         plan.job().arguments().stream().map(word -> word.replaceFirst("^--?[\\w-]+=", "")))
-                .filter(name -> new File(project.toFile(), name).exists() && !new File(name).isAbsolute())
-                .map(name -> project.resolve(name).normalize())
-                .filter(path -> path.startsWith(project) && !path.equals(project));
+                .filter(name -> isInProject(project, name))
+                .map(name -> project.resolve(name).normalize());
         host.send(Stream.concat(Stream.of(folder), inputs).toList());
+    }
+
+    /** Whether a word is the relative path of a file or folder inside the project. */
+    public static boolean isInProject(Path project, String word) {
+        return new File(project.toFile(), word).exists()
+                && !new File(word).isAbsolute()
+                && project.resolve(word).normalize().startsWith(project)
+                && !project.resolve(word).normalize().equals(project);
     }
 
     private void install(Path folder, Resources asked, Path jarStore) throws IOException {

@@ -18,6 +18,12 @@ public record RunStatus(RunFolder folder, Optional<RunRecord> record, Observatio
         return record.map(known -> known.submission().jobId()).orElse("");
     }
 
+    /** Whether it went to sbatch, as against running in the foreground. */
+    public boolean queued() {
+        return record.filter(known -> known.submission().phase() != Submission.Phase.FOREGROUND)
+                .isPresent();
+    }
+
     /** Whether Slurm could not be asked, so that the run may well be alive. */
     public boolean unanswered() {
         return seen.findings().stream().anyMatch(finding -> finding.id().equals("slurm-unreachable"));

@@ -83,6 +83,7 @@ public final class Submitter {
         Sbatch.Result result = new Sbatch(slurm).submit(slurm.host().locate(run.script()));
         if (result instanceof Sbatch.Rejected rejected) {
             runs.remove(run);
+            slurm.host().discard(List.of(run.path()));
             throw rejected.why().refusal();
         }
         if (result instanceof Sbatch.Accepted accepted) {

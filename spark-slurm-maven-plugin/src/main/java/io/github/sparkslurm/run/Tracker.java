@@ -262,13 +262,11 @@ public final class Tracker {
                         .map(Squeue.Submitted::job));
     }
 
-    /** On a full or read-only disk the answer is still right; it is only worked out again next time. */
-    private static boolean remember(RunFolder run, RunRecord record) {
+    private static void remember(RunFolder run, RunRecord record) {
         try {
             run.write(record);
-            return true;
         } catch (IOException unwritable) {
-            return false;
+            // On a full or read-only disk the answer is still right; it is only worked out again next time.
         }
     }
 

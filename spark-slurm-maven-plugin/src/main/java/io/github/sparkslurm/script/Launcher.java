@@ -28,6 +28,7 @@ public final class Launcher {
             "node.sh",
             "connect.sh",
             "bench.sh",
+            "frozen_first.py",
             "log4j2.properties");
     private static final List<String> CLASSES = List.of("Driver", "Address");
 

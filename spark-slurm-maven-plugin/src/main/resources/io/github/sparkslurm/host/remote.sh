@@ -2,7 +2,7 @@
 # The login node's side of slurm.host. Bash reads this and then one request a line from ssh's input.
 # A reply is a line with the mark, an exit code and two lengths, followed by that many bytes of output and of errors.
 
-set +eu
+set +euC
 trap - DEBUG ERR
 replies=$(mktemp -d) || exit
 trap 'rm -rf "$replies"' EXIT

@@ -34,7 +34,10 @@ class MasterTest {
                 "conf.setIfMissing(\"spark.master\", \"local\");|''",
                 "builder.master(args[0]);|''",
                 "builder.master(System.getProperty(\"spark.master\", \"local\"));|''",
-                "conf.set(\"spark.app.name\", \"local\");|''"
+                "conf.set(\"spark.app.name\", \"local\");|''",
+                "conf.setMaster(\"local\"); if (System.getProperty(\"spark.master\") != null) { conf.setMaster(System.getProperty(\"spark.master\")); }|''",
+                "new java.util.HashMap<String, String>().put(\"spark.master\", \"local\");|hardcoded-master",
+                "System.getenv(\"SPARK_SLURM_RESULTS\"); for (String n : args) { builder.master(\"local[\" + n + \"]\"); }|hardcoded-master"
             })
     void inBytecode(String body, String ids) throws IOException {
         Path spark = Files.writeString(folder.resolve("SparkConf.java"), """
@@ -83,7 +86,13 @@ class MasterTest {
                 "if not conf.contains(\"spark.master\"):¶  conf.setMaster(\"local\")|''",
                 "conf.setIfMissing(\"spark.master\", \"local\")|''",
                 "B.master(os.environ.get(\"M\", \"local\"))|''",
-                "def unused():¶  B.master(\"local\")|''"
+                "def unused():¶  B.master(\"local\")|''",
+                "def main():¶  B.master(\"local\")¶main()|!hardcoded-master",
+                "def s():¶  if conf.contains(\"spark.master\"): return B¶  return B.master(\"local\")¶s()|''",
+                "b = B.master(\"local\") if \"SLURM_JOB_ID\" not in os.environ else B|''",
+                "def s():¶  B.master(\"local\")¶if debug:¶  s()|hardcoded-master",
+                "if (¶  debug¶):¶  B.master(\"local\")|hardcoded-master",
+                "print(\"never .master('local')\")|''"
             })
     void inPython(String source, String ids) {
         assertThat(Samples.ids(PythonMaster.inspect("job.py", source.replace("¶", "\r\n"), true)))

@@ -93,6 +93,8 @@ class FailuresTest {
                 event-log-folder-missing => java.io.FileNotFoundException: File file:/tmp/spark-events/ does not exist
                 output-exists => org.apache.spark.sql.AnalysisException: [PATH_ALREADY_EXISTS] Path file:/out already exists.
                 python-mismatch => org.apache.spark.api.python.PythonException: Traceback (most recent call last):¶  File "/pyspark/worker.py", line 1, in main¶pyspark.errors.PySparkRuntimeError: [PYTHON_VERSION_MISMATCH] Python in worker has
+                file-error => java.io.FileNotFoundException: /data/out.txt (Permission denied)
+                not-serializable => org.apache.spark.SparkException: Job aborted: task 0.0 had a not serializable result: Point
                 driver-exception => java.lang.RuntimeException: wrapped¶Caused by: edu.Odd: never seen before
                 """.lines()
                 .map(line -> line.split(" => "))
@@ -147,6 +149,31 @@ class FailuresTest {
                         .get(0)
                         .message())
                 .contains("later");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "Error: 0.09|``",
+                ".bashrc: module: command not found¶@INFO DAGScheduler: Job 0 finished: count|``",
+                "@WARN T: Initial job has not accepted any resources¶@INFO T: Finished task 0¶error: *** JOB 1 ON n CANCELLED AT T DUE TO TIME LIMIT ***|time-limit",
+                "Exception in thread \"main\" a.AnalysisException: Path does not exist: x¶error: *** JOB 1 ON n CANCELLED AT T DUE TO TIME LIMIT ***|missing-input",
+                "@WARN D: Local jar /a.jar does not exist, skipping.¶Error: Failed to load class A.|missing-input",
+                "slurm_script: line 9: /opt/bin/spark-submit: No such file or directory|no-spark",
+                "python3: can't open file 'a.py': [Errno 2]|missing-input",
+                "slurm_script: line 9: 4242 Killed    spark-submit a.jar|killed-for-memory",
+                "Invalid maximum heap size: -Xmx1.5g¶Error: Could not create the Java Virtual Machine.|bad-setting",
+                "¶  File \"job.py\", line 12¶    x =¶SyntaxError: invalid syntax|driver-exception",
+                "Traceback (most recent call last):¶ModuleNotFoundError: No module named x¶¶During handling of the above exception, another:¶Traceback (most recent call last):¶ZeroDivisionError: by zero|driver-exception"
+            })
+    void theCauseFromALogAlone(String log, String id) throws IOException {
+        assertThat(diagnose(log.replace("¶", "\n").replace("@", STAMP), JobState.UNKNOWN).stream()
+                        .map(Finding::id)
+                        .findFirst()
+                        .orElse(""))
+                .isEqualTo(id);
     }
 
     @Test

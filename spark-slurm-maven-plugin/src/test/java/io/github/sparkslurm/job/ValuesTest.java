@@ -6,6 +6,9 @@ import io.github.sparkslurm.check.HeapCheck;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.script.Launcher;
 import io.github.sparkslurm.support.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +19,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -90,6 +95,10 @@ class ValuesTest {
     @ValueSource(
             strings = {
                 "password=hunter2",
+                "db.password  =  hunter2",
+                "password: \"my hunter2\"",
+                "PASSWORD=a&hunter2",
+                "<name>fs.s3a.secret.key</name>\n<value>hunter2</value>",
                 "--api-key hunter2",
                 "jdbc:x://me:hunter2@db/",
                 "<spark.db.password>hunter2</spark.db.password>",
@@ -108,12 +117,50 @@ class ValuesTest {
         SparkSizing sizing =
                 SparkSizing.of(Samples.request(nodes, cpus, megabytes + "M", "1"), Map.of(), python, nodes > 1);
         String derived = Samples.bash(Launcher.text("conf.sh") + Launcher.text("sizing.sh")
-                + "SLURM_JOB_CPUS_PER_NODE='%d(x%d)' SLURM_MEM_PER_NODE=%d LAUNCH_IS_PYTHON=%s LAUNCH_STANDALONE=%s\n"
+                + "LAUNCH_CPUS=64 SLURM_JOB_CPUS_PER_NODE='%d(x%d)' SLURM_MEM_PER_NODE=%d LAUNCH_IS_PYTHON=%s LAUNCH_STANDALONE=%s\n"
                         .formatted(cpus, nodes, megabytes, python ? "yes" : "", nodes > 1 ? "yes" : "")
                 + "read_allocation; size_spark; echo $DRIVER_HEAP ${EXECUTOR_HEAP:-$DRIVER_HEAP}");
         assertThat(derived.strip())
                 .isEqualTo(sizing.driverHeap().megabytes() + " "
                         + sizing.executorHeap().megabytes());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "128|''|''|6",
+                "4,2|''|spark.cores.max=99|6 spark.cores.max=6",
+                "4(x2)|spark.executor.cores 3|''|6",
+                "4(x2)|spark.executor.cores 8|''|8 spark.executor.cores=4"
+            })
+    void theLauncherNeverWaitsForCoresThatTheJobCannotUse(
+            String granted, String site, String explicit, String expected, @TempDir Path conf) throws IOException {
+        Files.writeString(conf.resolve("spark-defaults.conf"), site);
+        assertThat(Samples.bash(
+                                Launcher.text("conf.sh") + Launcher.text("sizing.sh")
+                                        + "SPARK_CONF_DIR='%s' SLURM_JOB_CPUS_PER_NODE='%s' EXPLICIT=('%s')\n"
+                                                .formatted(conf, granted, explicit)
+                                        + "LAUNCH_CPUS=4 SLURM_MEM_PER_NODE=5120 LAUNCH_STANDALONE=yes; read_allocation; size_spark; echo $TOTAL_CORES ${EXPLICIT[1]}")
+                        .strip())
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void inCodeOnlyLiteralsAreSecrets() {
+        assertThat(Secrets.redactCode("config(\"a.secret.key\", \"hunter2\"); token = next();"))
+                .isEqualTo("config(\"a.secret.key\", \"(hidden)\"); token = next();");
+    }
+
+    @Test
+    void stagedInputsCannotOverwriteEachOther() {
+        List<Finding> findings = new ArrayList<>();
+        assertThat(JobReader.read(Samples.settings(Map.of(Setting.STAGE, "data/ more/")), findings)
+                        .launch()
+                        .stage())
+                .containsExactly("data", "more");
+        JobReader.read(Samples.settings(Map.of(Setting.STAGE, "train/d.csv,test/d.csv")), findings);
+        assertThat(Samples.ids(findings)).isEqualTo("!bad-setting");
     }
 
     @Property(seed = "1")

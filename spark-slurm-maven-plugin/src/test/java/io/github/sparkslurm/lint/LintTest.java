@@ -52,6 +52,19 @@ class LintTest {
                 exit-code-lost => set -e¶SUBMIT 2>&1 | tee out
                 exit-code-lost => SUBMIT¶echo "status $?"
                 exit-code-lost => SUBMIT &¶wait
+                exit-code-lost => for n in 1 2; do SUBMIT; echo done; done
+                exit-code-lost => SUBMIT; echo "code $?"; exit $?
+                exit-code-lost => set -e; set +e; SUBMIT; echo done
+                exit-code-lost => set -e; SUBMIT && echo ok; echo finished
+                exit-code-lost => { time SUBMIT; } 2>&1 | tee log
+                default-heap => source ~/venvs/pyspark/bin/activate¶spark-submit spark_clustering.py --driver-memory 4g
+                default-heap idle-nodes => #SBATCH -N 2¶/usr/local/spark/bin/spark-submit a.jar
+                 => #SBATCH -N 2¶#sbatch -p debug job.sh¶cd /usr/local/src/pyspark¶source activate pyspark
+                 => #SBATCH -N 2¶if [ -n "$1" ]; then spark-submit --master $1 a.jar; else SUBMIT; fi
+                 => #SBATCH -N 2¶spark-submit --class a.B $OPTS a.jar
+                 => HEAP=6g; [ -n "$1" ] && HEAP=48g¶spark-submit --driver-memory $HEAP a.jar
+                 => spark-submit --master yarn --executor-memory 16g a.jar
+                 => SUBMIT; exit $?
                 !idle-nodes => #SBATCH -N 10¶SUBMIT
                 cores-mismatch => #SBATCH -n 10 -c 1¶spark-submit --master local[10] --driver-memory 6g a.jar
                 cores-mismatch => N=8¶spark-submit \\¶ --master "local[${N}]" \\¶ --driver-memory 6g a.jar

@@ -106,6 +106,7 @@ one_node_settings() {
   master=$(explicit_setting spark.master)
   LAUNCH_SUMMARY="${master:-local[${NODE_CPUS[0]}]}, heap ${DRIVER_HEAP}M of ${NODE_MEMORY[0]}M"
   property spark.master "local[${NODE_CPUS[0]}]"
+  if [[ -d $LAUNCH_CODE/python ]]; then property spark.python.daemon.module frozen_first; fi
   property spark.driver.host 127.0.0.1
   property spark.driver.bindAddress 127.0.0.1
   record cores "${NODE_CPUS[0]}"
@@ -123,7 +124,9 @@ ui_settings() {
   done
   property spark.ui.port "$port"
   property spark.ui.killEnabled false
-  if [[ -n $SLURM_JOB_ID ]]; then
+  if [[ $LAUNCH_MODE == cluster ]]; then
+    say "Spark UI: once a shell is connected on $LAUNCH_LOGIN_HOST, run  ssh -N -L 4040:127.0.0.1:$port $(id -un)@$LAUNCH_LOGIN_HOST  on your own computer and open http://localhost:4040"
+  elif [[ -n $SLURM_JOB_ID ]]; then
     say "Spark UI: on your own computer run  ssh -N -J $(id -un)@$LAUNCH_LOGIN_HOST -L 4040:127.0.0.1:$port $(id -un)@$(uname -n)  and open http://localhost:4040"
   else
     say "Spark UI: http://127.0.0.1:$port"

@@ -30,7 +30,7 @@ write_connection() {
     done
     printf 'export SPARK_CONF_DIR=%q\n' "$folder"
     # shellcheck disable=SC2016 # Expanded by the shell that sources the file.
-    printf '%s\n' 'export PATH="$SPARK_HOME/bin:$PATH" SPARK_LOCAL_HOSTNAME="${SPARK_LOCAL_HOSTNAME:-$(uname -n)}"'
+    printf '%s\n' 'export PATH="$SPARK_HOME/bin:$PATH" SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME="${SPARK_LOCAL_HOSTNAME:-$(uname -n)}"'
     printf 'echo %q\n' "spark-shell, pyspark and spark-submit now use $LAUNCH_MASTER_URL."
   } >"$folder/env.part" && mv "$folder/env.part" "$folder/env.sh"
 }

@@ -2,6 +2,8 @@
 # Sourced by job.sbatch. Defines run_spark, and makes every ending leave a true record and nothing else.
 # The one-node path keeps to bash 3.2, which is what macOS has.
 
+# A login file may have forbidden overwriting files.
+set +C
 LAUNCH_HOME=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 LAUNCH_CODE=${LAUNCH_HOME%/*}
 LAUNCH_RUN=${LAUNCH_SAMPLE:-$LAUNCH_CODE}

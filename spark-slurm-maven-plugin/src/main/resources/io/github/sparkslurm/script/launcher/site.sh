@@ -12,7 +12,9 @@ have_module_command() {
   type module >/dev/null 2>&1
 }
 
-# The status of "module load" is unreliable both ways, so LOADEDMODULES has the last word.
+is_loaded() { [[ :$LOADEDMODULES: == *":$1"[:/]* ]]; }
+
+# The status of "module load" is unreliable both ways, and an alias is loaded under another name.
 load_modules() {
   local strict=${-//[!eu]/} name
   set +eu
@@ -20,7 +22,7 @@ load_modules() {
   # A Spark that the submitting shell had loaded must not hide this one.
   if [[ $* == *[Ss][Pp][Aa][Rr][Kk]* ]]; then unset SPARK_HOME SPARK_ROOT EBROOTSPARK; fi
   for name; do
-    module load "$name" || [[ :$LOADEDMODULES: == *":$name"[:/]* ]] || fail 90 "Module $name could not be loaded."
+    module load "$name" && { is_loaded "$name" || [[ $(module show "$name" 2>&1) != *ERROR* ]]; } || is_loaded "$name" || fail 90 "Module $name could not be loaded."
   done
   if [[ -n $strict ]]; then set "-$strict"; fi
 }
@@ -45,6 +47,8 @@ locate_spark() {
 }
 
 read_site_environment() {
+  # A shell that is connected to a slurm:cluster has that cluster's settings, not the site's.
+  if [[ $SPARK_CONF_DIR == */connect ]]; then unset SPARK_CONF_DIR SPARK_LOCAL_HOSTNAME SPARK_LOCAL_IP; fi
   export SPARK_CONF_DIR=${SPARK_CONF_DIR:-$SPARK_HOME/conf}
   [[ -r $SPARK_CONF_DIR/spark-env.sh ]] || return 0
   set -a
@@ -57,7 +61,8 @@ read_site_environment() {
 locate_java() {
   local real about
   JAVA=$JAVA_HOME/bin/java
-  [[ -n $JAVA_HOME && -x $JAVA ]] || JAVA=$(command -v java) || return 1
+  [[ -n $JAVA_HOME && -x $JAVA ]] || JAVA=$(command -v java "$SPARK_SLURM_MAVENS_JAVA") || return 1
+  JAVA=${JAVA%%$'\n'*}
   real=$(readlink -f "$JAVA" 2>/dev/null)
   if [[ -r ${real%/bin/java}/release ]]; then
     export JAVA_HOME=${real%/bin/java}
@@ -92,7 +97,7 @@ find_spark() {
     fail 90 "The Python interpreter $LAUNCH_PYTHON was not found on $(uname -n)."
   fi
   if [[ -d $LAUNCH_CODE/python ]]; then
-    export PYTHONPATH=$LAUNCH_CODE/python${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
+    export PYTHONPATH=$LAUNCH_CODE/python:$LAUNCH_HOME${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
   fi
   export SPARK_SLURM_LOG_LEVEL=${LAUNCH_LOG_LEVEL:-warn}
   # Java reads arguments and file names in the locale's encoding, and --export=NONE can leave none.

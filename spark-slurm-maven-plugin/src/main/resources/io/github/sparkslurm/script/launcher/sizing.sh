@@ -4,7 +4,7 @@
 
 # Sets NODE_CPUS and NODE_MEMORY, one entry a node in the order of Slurm's node list.
 read_allocation() {
-  local group copies memory=$SLURM_MEM_PER_NODE
+  local group copies granted most memory=$SLURM_MEM_PER_NODE
   NODE_CPUS=() NODE_MEMORY=()
   if [[ -z $SLURM_JOB_CPUS_PER_NODE ]]; then
     NODE_CPUS=("$LAUNCH_CPUS") NODE_MEMORY=("$LAUNCH_MEMORY_MB") LAUNCH_NODES=1
@@ -16,8 +16,12 @@ read_allocation() {
     copies=1
     if [[ $group =~ ^([0-9]+)\(x([0-9]+)\)$ ]]; then group=${BASH_REMATCH[1]} copies=${BASH_REMATCH[2]}; fi
     for (( ; copies > 0; copies--)); do
-      NODE_CPUS+=("$group")
-      NODE_MEMORY+=($((${memory:-0} > 0 ? ${memory:-0} : ${SLURM_MEM_PER_CPU:-0} * group)))
+      granted=$((${memory:-0} > 0 ? ${memory:-0} : ${SLURM_MEM_PER_CPU:-0} * group))
+      # With --exclusive a job has all of a node's CPUs, but only the memory that it asked for.
+      most=$((granted / 768 > LAUNCH_CPUS ? granted / 768 : LAUNCH_CPUS))
+      if [[ $LAUNCH_MODE == sample ]]; then most=$LAUNCH_CPUS; fi
+      NODE_CPUS+=($((group < most ? group : most)))
+      NODE_MEMORY+=("$granted")
     done
   done
   LAUNCH_NODES=${#NODE_CPUS[@]}
@@ -65,7 +69,11 @@ size_spark() {
     DRIVER_HEAP=$HEAP
   fi
   driver_room=$((DRIVER_HEAP + (DRIVER_HEAP / 3 > jvm ? DRIVER_HEAP / 3 : jvm)))
-  executor_cores=$(explicit_setting spark.executor.cores)
+  executor_cores=$(chosen_setting spark.executor.cores)
+  if ((${executor_cores:-0} > NODE_CPUS[0])); then
+    executor_cores=${NODE_CPUS[0]}
+    EXPLICIT+=("spark.executor.cores=$executor_cores")
+  fi
   EXECUTOR_HEAP='' TOTAL_CORES=0
   # Standalone mode gives all executors one heap size, so the tightest node decides.
   for ((node = 0; node < LAUNCH_NODES; node++)); do
@@ -76,5 +84,8 @@ size_spark() {
     if [[ -z $EXECUTOR_HEAP ]] || ((HEAP < EXECUTOR_HEAP)); then EXECUTOR_HEAP=$HEAP; fi
     TOTAL_CORES=$((TOTAL_CORES + count * ${executor_cores:-${NODE_CPUS[node]}}))
   done
+  # Spark would wait for ever for cores that do not exist.
+  count=$(explicit_setting spark.cores.max)
+  if ((${count:-0} > TOTAL_CORES)); then EXPLICIT+=("spark.cores.max=$TOTAL_CORES"); fi
   EXECUTOR_HEAP=$(megabytes "$(explicit_setting spark.executor.memory)" || echo "$EXECUTOR_HEAP")
 }
