@@ -2,6 +2,7 @@ package programs;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.types.DataTypes.IntegerType;
 
 import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
@@ -15,9 +16,10 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.Function;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.types.DataTypes;
 
 /** Hands Spark faulty and sound functions, and prints the line of each one that Spark cannot serialize. */
 public final class Closures {
@@ -84,7 +86,11 @@ public final class Closures {
     static final class Tree implements Serializable {
         final Tree left;
         final Tree right;
-        Tree(int depth) { left = depth == 0 ? null : new Tree(depth - 1); right = left; }
+
+        Tree(int depth) {
+            left = depth == 0 ? null : new Tree(depth - 1);
+            right = left;
+        }
     }
 
     interface Sample {
@@ -140,7 +146,9 @@ public final class Closures {
         return samples;
     }
 
-    private static void handOver(JavaRDD<Integer> numbers, Function<Integer, Integer> function) { numbers.map(function).count(); }
+    private static void handOver(JavaRDD<Integer> numbers, Function<Integer, Integer> function) {
+        numbers.map(function).count();
+    }
 
     private int scaled(int number) {
         return number * factor;
@@ -164,12 +172,12 @@ public final class Closures {
         samples.add(() -> numbers.foreach(System.out::println));
         samples.add(() -> numbers.top(1, new Backwards()));
         samples.add(() -> numbers.top(1, (first, second) -> first - second));
-        FilterFunction<Long> filter = id -> tool.twice(1) > id;
+        FilterFunction<Long> filter = number -> tool.twice(1) > number;
         samples.add(() -> session.range(3).filter(filter).collectAsList());
-        UDF1<Long, Integer> doubling = id -> tool.twice(1);
-        samples.add(() -> session.range(3)
-                .select(udf(doubling, DataTypes.IntegerType).apply(col("id")))
-                .collect());
+        UDF1<Long, Integer> twice = number -> tool.twice(1);
+        Column id = col("id");
+        Dataset<Long> ids = session.range(3);
+        samples.add(() -> ids.select(udf(twice, IntegerType).apply(id)).collect());
         return samples;
     }
 

@@ -23,7 +23,8 @@ class RemoteIT {
         laptop.write(
                 "counting-ssh",
                 "#!/bin/bash\necho >>connections\necho 'Welcome to campus 3'\necho 'a banner' >&2\nexec ssh -F none -p 2222 -i key -o UserKnownHostsFile=${KNOWN:-known} \"$@\"\n");
-        laptop.sh("chmod +x counting-ssh && mkdir input && echo 'b a b' >input/part-1").succeeds();
+        laptop.sh("chmod +x counting-ssh && mkdir input && echo 'b a b' >input/part-1")
+                .succeeds();
     }
 
     @AfterAll
@@ -46,7 +47,8 @@ class RemoteIT {
                 .isEqualTo("1 a\n2 b\n");
 
         laptop.sh("mv input/part-1 input/part-2").succeeds();
-        laptop.submit("KnownAnswers", "input", "-Dslurm.directives=--hold" + SSH).succeeds();
+        laptop.submit("KnownAnswers", "input", "-Dslurm.directives=--hold" + SSH)
+                .succeeds();
         assertThat(laptop.sh("ls ../remote*côté/input").text()).isEqualTo("part-2\n");
         assertThat(laptop.sh("stat -c %h ../remote*côté/runs/" + run.get("run") + "/hw1.jar")
                         .text()

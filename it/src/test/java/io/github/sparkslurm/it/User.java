@@ -50,7 +50,8 @@ record User(String name, Path work) {
     /** An empty folder to work in, this build in a repository of the tests' own, and a PATH without Slurm. */
     User prepared() {
         sh(Path.of("/"), """
-                rm -rf %s %s/io/github/sparkslurm && mkdir -p %1$s/laptop && cd %1$s/laptop && IFS=: &&
+                chmod -R u+w %s 2>/dev/null; rm -rf %1$s %s/io/github/sparkslurm && mkdir -p %1$s/laptop && cd %1$s/laptop || exit
+                IFS=:
                 for folder in $PATH; do ln -s "$folder"/* . 2>/dev/null; done; rm -f sbatch squeue sacct sacctmgr sinfo scontrol srun salloc scancel""".formatted(quote(work), quote(repository()))).succeeds();
         for (String module : List.of("spark-slurm", "spark-slurm-maven-plugin", "spark-slurm-archetype")) {
             Path source = module.equals("spark-slurm") ? PRODUCT : PRODUCT.resolve(module);
