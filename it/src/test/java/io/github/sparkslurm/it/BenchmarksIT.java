@@ -34,10 +34,12 @@ class BenchmarksIT {
                         project.folder().resolve("src/main/java"));
         project.mvn("compile slurm:script -Dslurm.mainClass=Probe -Dslurm.cacheDirectory=cache " + size)
                 .succeeds();
-        // The script's own clock: sacct and sbatch --wait are only good to a second or more.
+        // The script's own clock: sacct is only good to a second.
         Function<String, DoubleSupplier> job = script -> () ->
                 Double.parseDouble(project.sh("""
-                { grep '^#[!S]' %1$s; echo 'TIMEFORMAT=%%R; { time bash %1$s target/slurm/hw1.jar Probe >probe.log 2>&1; } 2>seconds'; } | sbatch -Q --wait -o /dev/null &&
+                rm -f seconds
+                { grep '^#[!S]' %1$s; echo 'TIMEFORMAT=%%R; { time bash %1$s target/slurm/hw1.jar Probe >probe.log 2>&1; } 2>seconds'; } | sbatch -Q -o /dev/null || exit
+                while [ ! -s seconds ] || squeue -h | grep -q .; do sleep 1; done
                 grep -q SUM=4950 probe.log && cat seconds""".formatted(script)).succeeds().text());
         Figures.record(baseline + ": the first run, which builds the archive, "
                 + job.apply("target/slurm/job.sbatch").getAsDouble() + " s");

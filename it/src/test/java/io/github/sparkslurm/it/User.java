@@ -56,7 +56,9 @@ record User(String name, Path work) {
         for (String module : List.of("spark-slurm", "spark-slurm-maven-plugin", "spark-slurm-archetype")) {
             Path source = module.equals("spark-slurm") ? PRODUCT : PRODUCT.resolve(module);
             Path target = repository().resolve("io/github/sparkslurm/" + module + "/" + VERSION);
-            copy(source.resolve("pom.xml"), target.resolve(module + "-" + VERSION + ".pom"));
+            copy(
+                    source.resolve(module.endsWith("plugin") ? "dependency-reduced-pom.xml" : "pom.xml"),
+                    target.resolve(module + "-" + VERSION + ".pom"));
             if (!source.equals(PRODUCT)) {
                 copy(
                         source.resolve("target/" + module + "-" + VERSION + ".jar"),

@@ -42,7 +42,8 @@ final class LogScan implements Consumer<String> {
             "does not exist",
             "No such file",
             " Killed ",
-            "Invalid ", "can't open");
+            "Invalid ",
+            "can't open");
 
     private static final Pattern FATAL = Pattern.compile(
             "\\[spark-slurm] ERROR|Error: (Failed to load|Unable to initialize|Could not (find|create)|Missing application|Unrecognized option|No main class|Master must|Cannot load main|LinkageError|A JNI error)"

@@ -295,7 +295,9 @@ final class Preflight {
                         || host.run(Command.of("test", "-d", folder)).ok());
         List<Finding> ofScript = new ArrayList<>(lint.inspect(site));
         // A dollar sign in the project's own path is meant literally.
-        ofScript.removeIf(finding -> finding.id().equals("variable-in-directive") && finding.message().contains("--output ") && lint.directives().value("output").startsWith(draftFolder.replace("%", "%%")));
+        ofScript.removeIf(finding -> finding.id().equals("variable-in-directive")
+                && finding.message().contains("--output ")
+                && lint.directives().value("output").startsWith(draftFolder.replace("%", "%%")));
         lint.syntax(host, workspace.timeout()).ifPresent(ofScript::add);
         ofScript.addAll(ProjectRules.inspect(script, lint));
         findings.addAll(ofScript);

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /** The goals that look at runs without changing them. */
 public final class Watching {
@@ -45,8 +46,16 @@ public final class Watching {
         if (folders.isEmpty()) {
             return Outcome.next("No runs yet. Next: mvn package slurm:submit").with("runs", List.of());
         }
-        List<RunStatus> runs = workspace.tracker().observe(folders);
         boolean all = workspace.settings.flag(Setting.ALL);
+        boolean needsAll = all || workspace.settings.has(Setting.JSON);
+        List<RunStatus> runs = workspace
+                .tracker()
+                .observe(IntStream.range(0, folders.size())
+                        .filter(index -> needsAll
+                                || index < LATEST_RUNS
+                                || !folders.get(index).looksSettled())
+                        .mapToObj(folders::get)
+                        .toList());
         List<List<String>> rows = new ArrayList<>(List.of(List.of("RUN", "JOB", "STATE", "TIME", "NOTE")));
         for (RunStatus run : runs) {
             if (all || rows.size() <= LATEST_RUNS || run.state().live()) {
@@ -59,9 +68,9 @@ public final class Watching {
             }
         }
         workspace.console.table(rows);
-        if (rows.size() <= runs.size()) {
+        if (rows.size() <= folders.size()) {
             workspace.console.say(
-                    "... and %s; -Dslurm.all lists them.", Words.count(runs.size() - rows.size() + 1L, "older run"));
+                    "... and %s; -Dslurm.all lists them.", Words.count(folders.size() - rows.size() + 1L, "older run"));
         }
         workspace.tell(runs.stream()
                 .filter(run -> !run.state().ended())

@@ -1,8 +1,11 @@
 package io.github.sparkslurm.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.github.sparkslurm.files.Json;
 import io.github.sparkslurm.finding.Finding;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -57,6 +60,15 @@ public record RunFolder(int number, Path path) {
 
     public LauncherRecord launcher() {
         return LauncherRecord.read(launcherFile());
+    }
+
+    /** Whether its record has a final outcome, at a fraction of the cost of reading it. */
+    public boolean looksSettled() {
+        try {
+            return Files.readString(recordFile(), ISO_8859_1).contains("\"settled\" : true");
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     /** Refuses a damaged record, and one from a later release. */

@@ -17,7 +17,7 @@ archive_key() {
 }
 
 open_archive() {
-  [[ $LAUNCH_FAST_START == true && -z $ARCHIVE_FOLDER ]] && ((JAVA_VERSION >= 11)) || return 0
+  [[ $LAUNCH_FAST_START == true && $LAUNCH_SAMPLE_ARCHIVE != false && -z $ARCHIVE_FOLDER ]] && ((JAVA_VERSION >= 11)) || return 0
   ARCHIVE_FOLDER=$LAUNCH_CACHE/archives/$(archive_key)
   if copy_archive; then
     LAUNCH_ARCHIVE=$LAUNCH_SCRATCH/classes.jsa

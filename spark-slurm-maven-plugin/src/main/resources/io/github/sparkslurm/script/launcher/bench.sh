@@ -30,7 +30,7 @@ sample() {
   if ((BENCH_FINISHED == 0)); then
     # All samples start with the class archive, or none does.
     BENCH_ARCHIVE=false BENCH_STARTED=$SECONDS
-    if [[ -f $LAUNCH_CACHE/archives/$(archive_key)/classes.jsa ]]; then BENCH_ARCHIVE=$LAUNCH_FAST_START; fi
+    if [[ -f $LAUNCH_CACHE/archives/$(archive_key)/classes.jsa ]]; then BENCH_ARCHIVE=true; fi
   else
     estimate="; about $((((SECONDS - BENCH_STARTED) * (BENCH_TOTAL - BENCH_FINISHED) / BENCH_FINISHED + 59) / 60)) min left"
   fi
@@ -65,7 +65,7 @@ launch_sample() {
 narrow_to_sample() {
   local node
   record run "${LAUNCH_CODE##*/}"
-  LAUNCH_FAST_START=${LAUNCH_SAMPLE_ARCHIVE:-$LAUNCH_FAST_START}
+  
   LAUNCH_NODES=$((LAUNCH_SAMPLE_NODES > 0 ? LAUNCH_SAMPLE_NODES : 1))
   if ((LAUNCH_SAMPLE_NODES > 0)); then LAUNCH_STANDALONE=yes; fi
   for ((node = 0; node < LAUNCH_NODES && LAUNCH_SAMPLE_CORES > 0; node++)); do NODE_CPUS[node]=$LAUNCH_SAMPLE_CORES; done

@@ -5,6 +5,12 @@
 common_jvm_options() {
   JVM_OPTIONS=(-XX:+PerfDisableSharedMem "-Djava.io.tmpdir=$1"
     "-Dlog4j2.configurationFile=file://$(percent_encoded "$LAUNCH_HOME/log4j2.properties")")
+  # Spark's start-up code is warm enough to keep the optimising compiler busy, and is never run again.
+  # Hot code passes these thresholds within moments and is then compiled as ever.
+  if [[ $LAUNCH_FAST_START == true ]]; then
+    JVM_OPTIONS+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
+      -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=300000)
+  fi
   # With one CPU Java would also change its collector, and the experiment would vary two things.
   if [[ -n $LAUNCH_SAMPLE ]]; then JVM_OPTIONS+=("-XX:ActiveProcessorCount=${NODE_CPUS[0]:-2}" -XX:+AlwaysActAsServerClassMachine); fi
   # The JVM would explain an unusable archive on standard output, among the program's results.
