@@ -2,7 +2,6 @@ package programs;
 
 import static org.apache.spark.sql.functions.col;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -16,6 +15,7 @@ import scala.Tuple2;
 /** Jobs that are slow for one known reason. The second argument is "planted", or "cured" for the same work done well. */
 public final class Planted {
     private static final Object LOCK = new Object();
+    private static final long[][] KEPT = new long[1_500_000][];
 
     public static void main(String[] args) {
         SparkSession spark = SparkSession.builder().getOrCreate();
@@ -46,7 +46,7 @@ public final class Planted {
                 context.parallelize(items, planted ? 6000 : 8).count();
                 break;
             case "gc-pressure":
-                work.map(item -> churn(item)).count();
+                work.map(item -> churn(item, planted ? KEPT.length : 1000)).count();
                 break;
             case "spill":
                 consume(spark.range(0, 3_000_000, 1, 2)
@@ -54,7 +54,7 @@ public final class Planted {
                         .sortWithinPartitions("key"));
                 break;
             case "small-files":
-                String folder = System.getenv("SPARK_SLURM_STAGE") + "/" + args[1];
+                String folder = System.getenv("SPARK_SLURM_STAGE") + (planted ? "/many" : "/few");
                 consume(spark.read().schema("id long").csv(folder).groupBy().sum("id"));
                 break;
             case "broadcast-cost":
@@ -91,19 +91,11 @@ public final class Planted {
         return state;
     }
 
-    /** Keeps 380 MB alive, and replaces some of it for every item. */
-    private static int churn(int item) {
-        for (int slot = item * 3571 % 50_000; slot < Kept.BLOCKS.size(); slot += 40) {
-            Kept.BLOCKS.set(slot, new long[30]);
+    /** Allocates as much either way, and keeps the last so many blocks alive. */
+    private static int churn(int item, int kept) {
+        for (int block = 0; block < 20_000; block++) {
+            KEPT[(item * 20_000 + block) % kept] = new long[30];
         }
         return item;
-    }
-
-    private static final class Kept {
-        static final List<long[]> BLOCKS = new ArrayList<>();
-
-        static {
-            IntStream.range(0, 1_500_000).forEach(slot -> BLOCKS.add(new long[30]));
-        }
     }
 }

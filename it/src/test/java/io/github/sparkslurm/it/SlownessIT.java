@@ -19,7 +19,7 @@ class SlownessIT {
     static void generate() {
         User.needCampus();
         project = Homework.withPrograms("slowness");
-        project.sh("mkdir planted cured && seq 300000 >cured/all.csv && split -l 100 -a 3 cured/all.csv planted/")
+        project.sh("mkdir many few && seq 300000 >few/all.csv && split -l 100 -a 3 few/all.csv many/")
                 .succeeds();
     }
 
@@ -38,8 +38,8 @@ class SlownessIT {
         "blocked-tasks,,",
         "tiny-tasks,,",
         "broadcast-cost,-Dslurm.memory=5G,-Dslurm.memory=5G",
-        "small-files,-Dslurm.stage=planted,-Dslurm.stage=cured",
-        "gc-pressure,-Dspark.driver.memory=500m,-Dslurm.memory=5800M",
+        "small-files,-Dslurm.stage=many,-Dslurm.stage=few",
+        "gc-pressure,-Dspark.driver.memory=800m,-Dspark.driver.memory=800m",
         "spill,-Dspark.driver.memory=800m -Dspark.memory.fraction=0.1,-Dslurm.memory=5G"
     })
     void theCureHelps(String id, String planted, String cured) {

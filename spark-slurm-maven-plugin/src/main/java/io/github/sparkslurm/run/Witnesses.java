@@ -72,7 +72,7 @@ record Witnesses(
                 ? queued.map(PendingReason::explain).stream().toList()
                 : launcher.has("exit")
                         ? List.of(Finding.note("finishing")
-                                .saying("the program has ended and its results are complete; the job is tidying up")
+                                .saying("the program has ended; the job is tidying up")
                                 .seen("exit code %s", launcher.text("exit"))
                                 .fix("mvn slurm:collect"))
                         : List.of();
