@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /** How far the answers of an experiment's samples agree, from best to worst. */
@@ -112,6 +113,6 @@ public enum Answers {
     }
 
     private static long hash(String line) {
-        return org.apache.commons.codec.digest.MurmurHash3.hash128x64(line.getBytes(UTF_8))[0];
+        return MurmurHash3.hash128x64(line.getBytes(UTF_8))[0];
     }
 }

@@ -1,5 +1,6 @@
 package io.github.sparkslurm.code;
 
+import java.lang.invoke.LambdaMetafactory;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -150,7 +151,7 @@ final class Serializability {
         }
         boolean serializable = lambda.bsmArgs.length > 3
                 && lambda.bsmArgs[3] instanceof Integer flags
-                && (flags & java.lang.invoke.LambdaMetafactory.FLAG_SERIALIZABLE) != 0;
+                && (flags & LambdaMetafactory.FLAG_SERIALIZABLE) != 0;
         if (!serializable) {
             return Optional.of(new Obstacle(Type.getReturnType(lambda.desc).getInternalName(), "", true));
         }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.xerial.snappy.SnappyError;
 
 /** Finds event logs and reads them. Whatever cannot be read is said in the result. */
 public final class EventLogs {
@@ -108,7 +109,7 @@ public final class EventLogs {
             if (lines.bytes() > MOST_BYTES) {
                 replay.gap("only the first " + Words.bytes(MOST_BYTES) + " were read");
             }
-        } catch (IOException | org.xerial.snappy.SnappyError damaged) {
+        } catch (IOException | SnappyError damaged) {
             replay.gap(name + " cannot be unpacked (" + damaged.getMessage() + ")");
         } catch (LinkageError noNativeCode) {
             replay.gap("the codec for " + name

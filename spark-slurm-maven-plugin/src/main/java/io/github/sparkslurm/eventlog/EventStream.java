@@ -11,6 +11,7 @@ import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4BlockInputStream;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.xxhash.XXHashFactory;
+import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
 
 /** The lines of one file of a log, each as a stream of its own, so that a damaged or huge line costs only itself. */
@@ -104,7 +105,7 @@ final class EventStream extends InputStream {
                 end = Math.max(
                         0, source.read(buffer, 0, source instanceof BufferedInputStream ? buffer.length : 1 << 14));
                 bytes += end;
-            } catch (IOException | RuntimeException | org.xerial.snappy.SnappyError damaged) {
+            } catch (IOException | RuntimeException | SnappyError damaged) {
                 damage = String.valueOf(damaged.getMessage());
             }
         }

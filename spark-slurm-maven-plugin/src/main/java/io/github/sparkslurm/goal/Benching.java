@@ -19,6 +19,7 @@ import io.github.sparkslurm.run.Plan;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunRecord;
 import io.github.sparkslurm.run.RunStatus;
+import io.github.sparkslurm.slurm.Slurm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,9 +47,7 @@ public final class Benching {
         if (local) {
             workspace.stayHere();
         } else if (!workspace.slurm().installed()) {
-            throw Finding.error("no-slurm")
-                    .saying("There is no Slurm on this machine.")
-                    .seen("sbatch: command not found")
+            throw Slurm.missing()
                     .fix("Add -Dslurm.local to run the experiments here, or -Dslurm.host=USER@HOST.")
                     .refusal();
         }

@@ -7,7 +7,6 @@ import io.github.sparkslurm.diagnose.RightSize;
 import io.github.sparkslurm.eventlog.Application;
 import io.github.sparkslurm.eventlog.EventLogs;
 import io.github.sparkslurm.eventlog.Stage;
-import io.github.sparkslurm.files.Disk;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Refusal;
 import io.github.sparkslurm.finding.Words;
@@ -15,17 +14,12 @@ import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.job.Settings;
 import io.github.sparkslurm.job.ShellWords;
 import io.github.sparkslurm.report.TimeSections;
-import io.github.sparkslurm.run.LauncherRecord;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunStatus;
-import io.github.sparkslurm.slurm.AccountedJob;
-import io.github.sparkslurm.slurm.ForeignJob;
-import io.github.sparkslurm.slurm.JobState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -64,7 +58,7 @@ public final class Diagnosing {
                             "Name a job, a log or an event log: -Dslurm.job=ID, -Dslurm.log=FILE or -Dslurm.eventLog=PATH.")
                     .refusal();
         }
-        Diagnosis diagnosis = Diagnosis.of(foreign(workspace));
+        Diagnosis diagnosis = Diagnosis.of(ForeignEvidence.gather(workspace));
         workspace.console.say("%s", diagnosis.verdict());
         return show(
                 workspace,
@@ -113,84 +107,13 @@ public final class Diagnosing {
         return new Diagnosis(diagnosis.evidence(), Finding.ranked(findings), diagnosis.phases());
     }
 
-    private static Finding several(List<Path> logs) {
+    static Finding several(List<Path> logs) {
         return Finding.note("several-applications")
                 .saying("There are %d event logs; the stages are those of the largest.", logs.size())
                 .seen("%s", logs.get(0))
                 .fix(
                         "Name another with -Dslurm.eventLog=%s",
                         ShellWords.quote(logs.get(1).toString()));
-    }
-
-    private static Evidence foreign(Workspace workspace) throws IOException {
-        Optional<Path> log = existing(workspace, Setting.LOG);
-        Optional<Path> events = existing(workspace, Setting.EVENT_LOG);
-        String id = workspace
-                .settings
-                .matching(Setting.JOB, "(job:)?\\d{1,12}([_+]\\d+)?", "a run number or a Slurm job id", "1234567")
-                .replace("job:", "");
-        Optional<ForeignJob> job = id.isEmpty() ? Optional.empty() : ForeignJob.find(workspace.slurm(), id);
-        if (job.isEmpty() && log.isEmpty() && events.isEmpty()) {
-            throw Finding.error("no-such-run")
-                    .saying("Neither this folder nor Slurm knows a run or job %s.", id)
-                    .seen("slurm.job=%s", id)
-                    .fix("Name its log with -Dslurm.log=FILE.")
-                    .refusal();
-        }
-        Map<String, Path> logs = new LinkedHashMap<>();
-        log.map(List::of)
-                .or(() -> job.map(found -> found.logs().stream()
-                        .map(workspace::localCopy)
-                        .filter(Files::isRegularFile)
-                        .toList()))
-                .orElse(List.of())
-                .forEach(file -> logs.put(Disk.name(file), file));
-        if (job.isPresent() && logs.isEmpty()) {
-            workspace.tell(List.of(Finding.notChecked("the job's log", "it was not found here")
-                    .fix("Name it with -Dslurm.log=FILE.")));
-        }
-        job.flatMap(ForeignJob::waiting).ifPresent(reason -> workspace.tell(List.of(reason)));
-        if (events.isPresent() && EventLogs.find(events.get()).size() > 1) {
-            workspace.tell(List.of(several(EventLogs.find(events.get()))));
-        }
-        Optional<Application> application = events.isPresent() ? EventLogs.readMain(events.get()) : Optional.empty();
-        if (events.isPresent() && application.isEmpty()) {
-            throw workspace
-                    .settings
-                    .bad(Setting.EVENT_LOG, "names a folder with no event log", "runs/1/events")
-                    .refusal();
-        }
-        Optional<AccountedJob> accounted = job.flatMap(ForeignJob::accounted);
-        return new Evidence(
-                job.map(ForeignJob::state).orElse(JobState.UNKNOWN),
-                accounted.map(AccountedJob::exitCode),
-                accounted.map(AccountedJob::usage),
-                Optional.empty(),
-                accounted
-                        .filter(found -> found.start() > 0)
-                        .map(found -> found.start() - found.submitted())
-                        .orElse(-1L),
-                new LauncherRecord(Map.of()),
-                logs,
-                application);
-    }
-
-    private static Optional<Path> existing(Workspace workspace, Setting setting) {
-        Optional<Path> path = workspace
-                .settings
-                .path(setting)
-                .map(named -> Files.exists(named) || !workspace.settings.has(Setting.HOST)
-                        ? named
-                        : workspace.localCopy(workspace.settings.text(setting)));
-        if (path.isPresent()
-                && !(setting == Setting.LOG ? Files.isRegularFile(path.get()) : Files.exists(path.get()))) {
-            throw workspace
-                    .settings
-                    .bad(setting, "names no file", "")
-                    .fix("Check the path; there is no such file as %s.", path.get())
-                    .refusal();
-        }
-        return path;
     }
 
     private static Outcome show(Workspace workspace, Diagnosis diagnosis, Outcome outcome) {

@@ -4,6 +4,7 @@ import io.github.sparkslurm.check.LimitCheck;
 import io.github.sparkslurm.check.RequestCheck;
 import io.github.sparkslurm.finding.Console;
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.host.Background;
 import io.github.sparkslurm.host.Host;
 import io.github.sparkslurm.job.Memory;
@@ -46,9 +47,8 @@ public final class Doctor {
         Supplier<Probe> plain =
                 Background.start(() -> Probe.loading(slurm.host(), slurm.timeout(), List.of(), Optional.empty()));
         if (!slurm.installed()) {
-            workspace.tell(List.of(Finding.note("no-slurm")
-                    .saying("There is no Slurm on this machine.")
-                    .seen("sbatch: command not found")
+            workspace.tell(List.of(Slurm.missing()
+                    .as(Severity.NOTE)
                     .fix("Run this on the login node, or add -Dslurm.host=USER@HOST.")));
             return Outcome.next("Here, in a project: mvn package slurm:run");
         }

@@ -2,13 +2,11 @@ package io.github.sparkslurm.goal;
 
 import io.github.sparkslurm.bench.Design;
 import io.github.sparkslurm.bench.Experiment;
-import io.github.sparkslurm.files.Csv;
 import io.github.sparkslurm.files.Disk;
 import io.github.sparkslurm.files.Sha256;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Words;
 import io.github.sparkslurm.handin.Packer;
-import io.github.sparkslurm.handin.Verifier;
 import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.job.ShellWords;
 import io.github.sparkslurm.run.RunFolder;
@@ -26,13 +24,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The goals for students who hand in, and for those who grade. */
+/** Packs the runs that a student hands in. */
 public final class HandingIn {
-    private static final int ROWS_SHOWN = 40;
 
     private HandingIn() {}
 
@@ -153,63 +148,5 @@ public final class HandingIn {
                                 run.folder().number())
                         .seen("%s", Words.shortened(String.join(", ", changed), 300))
                         .fix("To hand in the new ones, run them first."));
-    }
-
-    public static Outcome verify(Workspace workspace) throws IOException {
-        Path place = workspace
-                .settings
-                .path(Setting.HANDINS)
-                .filter(Files::exists)
-                .orElseThrow(() -> workspace
-                        .settings
-                        .bad(Setting.HANDINS, "must name a folder of zips, or one zip", "submissions")
-                        .refusal());
-        List<Path> zips = Disk.filesUnder(place).stream()
-                .filter(file -> Disk.name(file).matches("(?is)(?!\\._).*\\.zip")
-                        && !file.toString().contains("__MACOSX"))
-                .toList();
-        if (zips.isEmpty()) {
-            throw workspace
-                    .settings
-                    .bad(Setting.HANDINS, "names a folder with no zip in it", "submissions")
-                    .refusal();
-        }
-        Path folder = Files.isDirectory(place) ? place : Disk.parent(place);
-        List<Verifier.Row> rows = Verifier.verify(folder, zips, workspace.slurm());
-        Function<Verifier.Row, String> said = row -> row.findings().stream()
-                .map(finding -> finding.message() + " (" + finding.evidence() + ")")
-                .collect(Collectors.joining(" "));
-        Path csv = workspace
-                .settings
-                .path(Setting.CSV)
-                .orElse((Files.isWritable(folder) ? folder : workspace.settings.folder()).resolve("verify.csv"));
-        Disk.write(
-                csv,
-                Csv.of(Stream.concat(
-                                Stream.of(List.of("file", "verdict", "project", "jobs", "users", "findings")),
-                                rows.stream()
-                                        .map(row -> List.of(
-                                                row.file(),
-                                                row.verdict(),
-                                                row.project(),
-                                                String.join(" ", row.jobIds()),
-                                                String.join(" ", row.users()),
-                                                said.apply(row))))
-                        .toList()));
-        workspace.console.table(rows.stream()
-                .filter(row -> !row.verdict().equals("ok"))
-                .limit(ROWS_SHOWN)
-                .map(row ->
-                        List.of(Words.shortened(row.file(), 50), row.verdict(), Words.shortened(said.apply(row), 160)))
-                .toList());
-        String counts = rows.stream()
-                .collect(Collectors.groupingBy(Verifier.Row::verdict, TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(count -> count.getValue() + " " + count.getKey())
-                .collect(Collectors.joining(", "));
-        return Outcome.next("%s: %s. Next: open %s", Words.count(rows.size(), "hand-in"), counts, workspace.brief(csv))
-                .with("handins", rows)
-                .with("file", csv.toString());
     }
 }

@@ -86,13 +86,13 @@ public final class Launching {
                     .with(status.json());
         }
         workspace.console.say("Submitted job %s. Waiting for it; Ctrl-C leaves it running.", status.jobId());
-        return Collecting.finish(workspace, Watching.follow(workspace, status.folder(), () -> false));
+        return Collecting.finish(workspace, Waiting.follow(workspace, status.folder(), () -> false));
     }
 
     static Outcome inForeground(Workspace workspace, Plan plan) throws IOException {
         RunFolder run = new Foreground(workspace.slurm(), workspace.runs()).start(plan);
         sayFrozen(workspace, plan, run);
-        return Collecting.finish(workspace, Watching.attend(workspace, run));
+        return Collecting.finish(workspace, Waiting.attend(workspace, run));
     }
 
     private static void sayFrozen(Workspace workspace, Plan plan, RunFolder run) {
@@ -123,7 +123,7 @@ public final class Launching {
                 && slurm.host()
                         .run(Command.of("test", "-e", slurm.host().locate(run.connection())))
                         .ok();
-        RunStatus status = Watching.follow(workspace, run, up);
+        RunStatus status = Waiting.follow(workspace, run, up);
         if (!up.getAsBoolean()) {
             return Collecting.finish(workspace, status).failing("The cluster did not come up.");
         }

@@ -18,7 +18,6 @@ import io.github.sparkslurm.jar.MainClass;
 import io.github.sparkslurm.jar.Program;
 import io.github.sparkslurm.job.Job;
 import io.github.sparkslurm.job.JobReader;
-import io.github.sparkslurm.job.Memory;
 import io.github.sparkslurm.job.Project;
 import io.github.sparkslurm.job.Resources;
 import io.github.sparkslurm.job.Setting;
@@ -58,9 +57,6 @@ final class Preflight {
         HERE
     }
 
-    private static final int LOGIN_NODE_CPUS = 2;
-    private static final Memory LOGIN_NODE_MEMORY = Memory.gigabytes(2);
-
     private final Workspace workspace;
     private final Target target;
     private final boolean hasSlurm;
@@ -89,7 +85,7 @@ final class Preflight {
         Resources asked = job.resources();
         return job.with(
                 switch (target) {
-                    case HERE -> forThisMachine(asked);
+                    case HERE -> ThisMachine.fit(asked, workspace, findings);
                     case ALLOCATION -> Allocation.granted(workspace.slurm(), asked);
                     case QUEUE ->
                         request.map(check -> check.get().cluster().accounts())
@@ -98,32 +94,6 @@ final class Preflight {
                                 .map(accounts -> asked.withAccount(accounts.get(0)))
                                 .orElse(asked);
                 });
-    }
-
-    private Resources forThisMachine(Resources asked) {
-        int cpus = Math.min(
-                asked.cpus(),
-                hasSlurm
-                        ? LOGIN_NODE_CPUS
-                        : workspace.settings.onCommandLine(Setting.CPUS)
-                                ? asked.cpus()
-                                : Runtime.getRuntime().availableProcessors());
-        long installed = ((com.sun.management.OperatingSystemMXBean)
-                                java.lang.management.ManagementFactory.getOperatingSystemMXBean())
-                        .getTotalMemorySize()
-                >> 20;
-        Memory most = hasSlurm ? LOGIN_NODE_MEMORY : new Memory(Math.max(1024, installed * 3 / 4));
-        Memory memory = asked.memory().megabytes() == 0 || asked.memory().exceeds(most) ? most : asked.memory();
-        String size = Words.count(cpus, "CPU") + " and " + memory;
-        if (hasSlurm) {
-            findings.add(Finding.warning("login-node")
-                    .saying("This looks like a login node, which others share, so the run is kept to %s.", size)
-                    .seen("sbatch is here, and this shell has no allocation")
-                    .fix("For more than a quick try: mvn package slurm:submit, or salloc first."));
-        } else if (asked.nodes() > 1 || cpus < asked.cpus() || !memory.equals(asked.memory())) {
-            workspace.console.say("This machine is smaller than the job's request, so the run gets %s.", size);
-        }
-        return asked.withSize(1, cpus, memory);
     }
 
     Plan plan(Plan.Kind kind) throws IOException {

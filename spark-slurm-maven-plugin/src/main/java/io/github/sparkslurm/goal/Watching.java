@@ -1,28 +1,22 @@
 package io.github.sparkslurm.goal;
 
 import io.github.sparkslurm.files.LogLines;
-import io.github.sparkslurm.finding.Refusal;
 import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.finding.Words;
-import io.github.sparkslurm.host.Background;
 import io.github.sparkslurm.job.Secrets;
 import io.github.sparkslurm.job.Setting;
-import io.github.sparkslurm.run.Canceller;
-import io.github.sparkslurm.run.Follower;
 import io.github.sparkslurm.run.LogFilter;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunStatus;
 import io.github.sparkslurm.slurm.JobState;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** The goals that look at runs without changing them. */
@@ -98,7 +92,7 @@ public final class Watching {
             showEnd(workspace, run, log, follow);
         }
         if (follow) {
-            status = follow(workspace, run, log, () -> false);
+            status = Waiting.follow(workspace, run, log, () -> false);
         }
         if (!Files.exists(run.log())) {
             workspace.console.say("Run %d has no log so far. %s", run.number(), status.note());
@@ -133,55 +127,6 @@ public final class Watching {
                             ? "only the end is shown"
                             : Words.count(filter.hidden(), "line") + " of Spark's own hidden",
                     workspace.brief(run.log()));
-        }
-    }
-
-    static RunStatus follow(Workspace workspace, RunFolder run, BooleanSupplier enough) throws IOException {
-        return follow(workspace, run, new LogLines(run.log()), enough);
-    }
-
-    private static RunStatus follow(Workspace workspace, RunFolder run, LogLines log, BooleanSupplier enough)
-            throws IOException {
-        return following(
-                workspace,
-                run,
-                log,
-                enough,
-                () -> workspace.console.say(
-                        "Run %d goes on without you. To get back to it: mvn slurm:logs -Dslurm.follow -Dslurm.job=%d",
-                        run.number(), run.number()));
-    }
-
-    /** Follows a run in the foreground, which ends when Maven is stopped. */
-    static RunStatus attend(Workspace workspace, RunFolder run) throws IOException {
-        return following(workspace, run, new LogLines(run.log()), () -> false, () -> {
-            try {
-                Canceller.cancel(workspace.slurm(), run);
-            } catch (IOException | Refusal failure) {
-                workspace.console.say("Run %d may go on. Next: mvn slurm:cancel", run.number());
-            }
-        });
-    }
-
-    private static RunStatus following(
-            Workspace workspace, RunFolder run, LogLines log, BooleanSupplier enough, Runnable whenStopped)
-            throws IOException {
-        Thread hook = new Thread(whenStopped);
-        Runtime.getRuntime().addShutdownHook(hook);
-        try {
-            return new Follower(
-                            workspace.tracker(),
-                            workspace.console,
-                            run,
-                            log,
-                            new LogFilter(line -> workspace.console.say("%s", line)))
-                    .follow(enough);
-        } finally {
-            try {
-                Runtime.getRuntime().removeShutdownHook(hook);
-            } catch (IllegalStateException stopping) {
-                Background.pause(Duration.ofMinutes(1));
-            }
         }
     }
 }

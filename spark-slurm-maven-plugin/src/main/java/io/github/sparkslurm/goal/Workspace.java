@@ -9,22 +9,17 @@ import io.github.sparkslurm.finding.Refusal;
 import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Host;
 import io.github.sparkslurm.host.Lazy;
-import io.github.sparkslurm.host.LocalHost;
 import io.github.sparkslurm.host.SshHost;
 import io.github.sparkslurm.jar.Classes;
 import io.github.sparkslurm.jar.MainClass;
 import io.github.sparkslurm.job.Project;
 import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.job.Settings;
-import io.github.sparkslurm.job.ShellWords;
 import io.github.sparkslurm.run.RunFolder;
-import io.github.sparkslurm.run.RunRecord;
 import io.github.sparkslurm.run.RunStatus;
 import io.github.sparkslurm.run.Runs;
-import io.github.sparkslurm.run.Submission;
 import io.github.sparkslurm.run.Tracker;
 import io.github.sparkslurm.slurm.Slurm;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,7 +29,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -146,57 +140,17 @@ public final class Workspace {
     }
 
     private Slurm connect() {
-        Settings access = here
-                ? settings.with(Setting.HOST, "")
-                : settings.has(Setting.HOST) || !followsRuns ? settings : asLastSubmitted();
-        connected = access.has(Setting.HOST) ? ssh(access) : new LocalHost(project.folder());
+        Access access = new Access(settings, project, runs(), cache());
+        connected = access.open(
+                here
+                        ? settings.with(Setting.HOST, "")
+                        : settings.has(Setting.HOST) || !followsRuns ? settings : access.asLastSubmitted(timeout()));
         return new Slurm(connected, timeout());
     }
 
     /** Makes a goal about runs reach the cluster as their submit did, so that slurm.host need not be repeated. */
     public void followRuns() {
         followsRuns = true;
-    }
-
-    private Settings asLastSubmitted() {
-        Map<String, String> recorded;
-        try {
-            recorded = runs().all().stream()
-                    .flatMap(run -> Json.readCache(run.recordFile(), RunRecord.class).stream())
-                    .filter(record -> record.submission().phase() != Submission.Phase.FOREGROUND)
-                    .findFirst()
-                    .filter(record -> record.settings().containsKey(Setting.HOST.toString())
-                            && (record.submission().owner().here()
-                                    || !new Slurm(new LocalHost(project.folder()), timeout()).installed()))
-                    .map(RunRecord::settings)
-                    .orElse(Map.of());
-        } catch (IOException failure) {
-            throw Refusal.of(failure);
-        }
-        Settings access = settings;
-        for (Setting setting : List.of(Setting.HOST, Setting.SSH_COMMAND, Setting.REMOTE_DIRECTORY)) {
-            access = access.has(setting) ? access : access.with(setting, recorded.getOrDefault(setting.toString(), ""));
-        }
-        return access;
-    }
-
-    private Host ssh(Settings access) {
-        String destination =
-                access.matching(Setting.HOST, "[^\\s-]\\S*", "a host as ssh takes it", "you@login.example.edu");
-        List<String> program = File.separatorChar == '\\'
-                ? ShellWords.split(access.text(Setting.SSH_COMMAND).replace("\\", "\\\\"))
-                : access.words(Setting.SSH_COMMAND);
-        String byDefault = "spark-slurm/" + project.name() + "-"
-                + Sha256.brief(Sha256.of(project.folder().toUri().toString()));
-        SshHost host = new SshHost(
-                program.isEmpty() ? List.of("ssh") : program,
-                destination,
-                project.folder(),
-                access.has(Setting.REMOTE_DIRECTORY) ? access.text(Setting.REMOTE_DIRECTORY) : byDefault);
-        host.mirror(runs().directory(), host.locate(project.folder()) + "/runs");
-        host.mirror(project.buildFolder(), host.locate(project.folder()) + "/target");
-        host.mirror(cache(), host.environment().getOrDefault("XDG_CACHE_HOME", ".cache") + "/spark-slurm");
-        return host;
     }
 
     /** Updates a run's files from the cluster. A run in the foreground was never there, though one of its number may be. */
@@ -253,9 +207,7 @@ public final class Workspace {
     /** Slurm, for a goal that cannot do without. */
     Slurm requireSlurm() {
         if (!slurm().installed()) {
-            throw Finding.error("no-slurm")
-                    .saying("There is no Slurm on this machine.")
-                    .seen("sbatch: command not found")
+            throw Slurm.missing()
                     .fix(
                             "Run this on the cluster's login node, or name that node with -Dslurm.host=USER@HOST. To run here: mvn package slurm:run")
                     .refusal();

@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** A hand-in, opened in place. Nothing of it is unpacked, so none of its names can reach the grader's disk. */
 final class Archive implements Closeable {
@@ -119,7 +120,7 @@ final class Archive implements Closeable {
 
     /** A zip can lie about its sizes. */
     private static InputStream asDeclared(Path file) throws IOException {
-        return org.apache.commons.io.input.BoundedInputStream.builder()
+        return BoundedInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .setMaxCount(Files.size(file) + 1)
                 .setOnMaxCount((most, count) -> {

@@ -29,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** A login node, through the system's ssh. Folders of this machine have mirrors there. */
 public final class SshHost implements Host {
@@ -182,7 +183,7 @@ public final class SshHost implements Host {
                     Disk.name(file).equals("secrets.conf") ? "077" : "022"));
             require(connection.request(
                     line,
-                    org.apache.commons.io.input.BoundedInputStream.builder()
+                    BoundedInputStream.builder()
                             .setInputStream(Channels.newInputStream(open))
                             .setMaxCount(open.size())
                             .get(),

@@ -30,6 +30,7 @@ import org.apache.maven.plugins.shade.ShadeRequest;
 import org.apache.maven.plugins.shade.filter.Filter;
 import org.apache.maven.plugins.shade.resource.AppendingTransformer;
 import org.apache.maven.plugins.shade.resource.ServicesResourceTransformer;
+import org.codehaus.plexus.util.ReflectionUtils;
 import org.slf4j.helpers.NOPLogger;
 
 /** One jar of the project's classes and its libraries, with the same bytes for the same inputs on any day and in any time zone. */
@@ -113,7 +114,7 @@ public final class FatJar {
     /** Shade expects Maven to inject this field, and has no setter. */
     private static void setResource(AppendingTransformer transformer, String resource) {
         try {
-            org.codehaus.plexus.util.ReflectionUtils.setVariableValueInObject(transformer, "resource", resource);
+            ReflectionUtils.setVariableValueInObject(transformer, "resource", resource);
         } catch (IllegalAccessException impossible) {
             throw new IllegalStateException(impossible);
         }

@@ -3,9 +3,10 @@ package io.github.sparkslurm.mojo;
 import io.github.sparkslurm.finding.Console;
 import io.github.sparkslurm.finding.Severity;
 import java.util.regex.Pattern;
+import org.apache.maven.plugin.logging.Log;
 
 /** Maven's log. Control characters from a job's output never reach the terminal. */
-record MavenConsole(org.apache.maven.plugin.logging.Log log) implements Console {
+record MavenConsole(Log log) implements Console {
     private static final Pattern CONTROL = Pattern.compile("\\e\\[[\\d;]*[A-Za-z]|[\\p{Cntrl}&&[^\\t\\n]]");
 
     @Override

@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.ReflectionUtils;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the settings from a mojo's fields, and lets -D win, which Maven does not do by itself. */
@@ -43,7 +45,7 @@ final class SettingsReader {
 
         for (Setting setting : Setting.values()) {
             // AbstractMojo has a field named log of its own.
-            Field field = org.codehaus.plexus.util.ReflectionUtils.getFieldByNameIncludingSuperclasses(
+            Field field = ReflectionUtils.getFieldByNameIncludingSuperclasses(
                     setting == Setting.LOG ? "jobLog" : setting.field(), mojo.getClass());
             if (field != null && commandLine.containsKey(setting.toString())) {
 
@@ -99,8 +101,7 @@ final class SettingsReader {
         Set<String> names = new TreeSet<>(commandLine.stringPropertyNames());
         names.addAll(project.getProperties().stringPropertyNames());
         if (project.getPlugin(PLUGIN) != null
-                && project.getPlugin(PLUGIN).getConfiguration()
-                        instanceof org.codehaus.plexus.util.xml.Xpp3Dom configuration) {
+                && project.getPlugin(PLUGIN).getConfiguration() instanceof Xpp3Dom configuration) {
             Stream.of(configuration.getChildren())
                     .map(element -> "slurm." + element.getName())
                     .filter(name -> !name.equals("slurm.experiments"))

@@ -12,6 +12,8 @@ import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.SessionData;
 
 /** What all goals share. Its fields are text, so that a bad value gets our message and not Maven's. */
 public abstract class SlurmMojo extends AbstractMojo {
@@ -22,7 +24,7 @@ public abstract class SlurmMojo extends AbstractMojo {
     MavenProject project;
 
     @Inject
-    org.eclipse.aether.RepositorySystem repositories;
+    RepositorySystem repositories;
 
     /** Also write the goal's result to this file as JSON, also when the goal fails. */
     @Parameter(property = "slurm.json")
@@ -84,7 +86,7 @@ public abstract class SlurmMojo extends AbstractMojo {
         if (modules == null || modules.size() < 2) {
             return true;
         }
-        org.eclipse.aether.SessionData data = session.getRepositorySession().getData();
+        SessionData data = session.getRepositorySession().getData();
         try {
             if (concerns(workspace)) {
                 data.set(getClass().getName(), true);

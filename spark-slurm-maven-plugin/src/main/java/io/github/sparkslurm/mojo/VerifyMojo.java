@@ -1,6 +1,6 @@
 package io.github.sparkslurm.mojo;
 
-import io.github.sparkslurm.goal.HandingIn;
+import io.github.sparkslurm.goal.Grading;
 import io.github.sparkslurm.goal.Outcome;
 import io.github.sparkslurm.goal.Workspace;
 import java.io.IOException;
@@ -20,6 +20,6 @@ public final class VerifyMojo extends SlurmMojo {
 
     @Override
     Outcome execute(Workspace workspace) throws IOException {
-        return HandingIn.verify(workspace);
+        return Grading.verify(workspace);
     }
 }

@@ -2,6 +2,7 @@ package io.github.sparkslurm.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.samskivert.mustache.Mustache;
 import io.github.sparkslurm.files.Disk;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.job.Secrets;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.text.StringEscapeUtils;
 
 /** A report that is built in both forms at once, so that they cannot differ. Charts are in the HTML only. */
 public final class Document {
@@ -122,7 +124,7 @@ public final class Document {
     }
 
     static String inHtml(String text) {
-        return org.apache.commons.text.StringEscapeUtils.escapeXml10(Secrets.redact(text));
+        return StringEscapeUtils.escapeXml10(Secrets.redact(text));
     }
 
     static String inMarkdown(String text) {
@@ -141,7 +143,7 @@ public final class Document {
     }
 
     public String html() {
-        return com.samskivert.mustache.Mustache.compiler()
+        return Mustache.compiler()
                 .escapeHTML(false)
                 .compile(new String(Disk.resource(Document.class, "page.html"), UTF_8))
                 .execute(Map.of("title", inHtml(title), "body", html));

@@ -1,5 +1,6 @@
 package io.github.sparkslurm.slurm;
 
+import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Host;
 import io.github.sparkslurm.host.Reply;
@@ -115,5 +116,12 @@ public final class Slurm {
                 .map(item -> item.substring(name.length() + 1))
                 .findFirst()
                 .orElse("");
+    }
+
+    /** That there is none; the caller adds what to do about it. */
+    public static Finding missing() {
+        return Finding.error("no-slurm")
+                .saying("There is no Slurm on this machine.")
+                .seen("sbatch: command not found");
     }
 }
