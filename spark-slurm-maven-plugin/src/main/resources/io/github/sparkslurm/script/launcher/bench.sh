@@ -65,7 +65,7 @@ launch_sample() {
 narrow_to_sample() {
   local node
   record run "${LAUNCH_CODE##*/}"
-  
+
   LAUNCH_NODES=$((LAUNCH_SAMPLE_NODES > 0 ? LAUNCH_SAMPLE_NODES : 1))
   if ((LAUNCH_SAMPLE_NODES > 0)); then LAUNCH_STANDALONE=yes; fi
   for ((node = 0; node < LAUNCH_NODES && LAUNCH_SAMPLE_CORES > 0; node++)); do NODE_CPUS[node]=$LAUNCH_SAMPLE_CORES; done
