@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From a laptop, through the test cluster's sshd. */
 class RemoteIT {
@@ -22,7 +24,7 @@ class RemoteIT {
                 ssh-keyscan -p 2222 127.0.0.1 >known 2>/dev/null""").succeeds();
         laptop.write(
                 "counting-ssh",
-                "#!/bin/bash\necho >>connections\necho 'Welcome to campus 3'\necho 'a banner' >&2\nexec ssh -F none -p 2222 -i key -o UserKnownHostsFile=${KNOWN:-known} \"$@\"\n");
+                "#!/bin/bash\necho >>connections\necho 'Welcome to campus 3'\necho 'a banner' >&2\n[[ $CUT ]] && exec > >(stdbuf -o0 head -c $CUT)\nexec ssh -F none -p 2222 -i ${KEY:-key} -o UserKnownHostsFile=${KNOWN:-known} \"$@\"\n");
         laptop.sh("chmod +x counting-ssh && mkdir input && echo 'b a b' >input/part-1")
                 .succeeds();
     }
@@ -50,14 +52,48 @@ class RemoteIT {
         laptop.submit("KnownAnswers", "input", "-Dslurm.directives=--hold" + SSH)
                 .succeeds();
         assertThat(laptop.sh("ls ../remote*côté/input").text()).isEqualTo("part-2\n");
-        assertThat(laptop.sh("stat -c %h ../remote*côté/runs/" + run.get("run") + "/hw1.jar")
+        assertThat(laptop.sh("stat -c %i ../remote*côté/runs/*/hw1.jar")
                         .text()
-                        .strip())
-                .as("names of the one copy of the jar")
-                .isEqualTo("3");
+                        .lines()
+                        .toList())
+                .as("each run's name for the one copy of the jar")
+                .hasSizeGreaterThan(1)
+                .containsOnly(
+                        laptop.sh("stat -c %i ../remote*côté/.stored/*").text().strip());
         laptop.mvn("slurm:cancel").succeeds().says("Cancelled run");
         laptop.mvn("slurm:status").succeeds().says("CANCELLED", "COMPLETED");
         assertThat(laptop.read("connections")).hasSize(5);
+    }
+
+    @Test
+    void aLostConnectionLeavesNoHalfWrittenResult() {
+        Output run = laptop.submit("Endings", "none", "-Dslurm.wait" + SSH).succeeds();
+        String result = run.get("run") + "/results/large.bin";
+        laptop.sh("cd ../remote*côté && head -c 3M /dev/urandom >runs/" + result)
+                .succeeds();
+
+        laptop.under("CUT=1000000")
+                .mvn("slurm:collect")
+                .fails()
+                .blames("ssh-failed")
+                .says("was lost");
+        assertThat(laptop.sh("find runs target -name large.bin -o -name '.unfinished*'")
+                        .text())
+                .isEmpty();
+
+        laptop.mvn("slurm:collect").succeeds();
+        laptop.sh("cmp ../remote*côté/runs/%s target/slurm/%1$s".formatted(result))
+                .succeeds();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tcsh", "zsh"})
+    void anyLoginShellWillDo(String shell) {
+        // The key's command does what sshd does with a login shell, and leaves the user's own as it is.
+        laptop.sh("""
+                ssh-keygen -q -t ed25519 -N '' -f %s -C spark-slurm-it &&
+                echo 'command="echo noise; exec %1$s -c \\"$SSH_ORIGINAL_COMMAND\\""' "$(cat %1$s.pub)" >>~/.ssh/authorized_keys""".formatted(shell)).succeeds();
+        laptop.under("KEY=" + shell).mvn("slurm:doctor" + SSH).succeeds().says("student on campus", "Spark/3.5.5");
     }
 
     @Test

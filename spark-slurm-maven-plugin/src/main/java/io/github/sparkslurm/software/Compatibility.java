@@ -66,13 +66,15 @@ public final class Compatibility {
         int newest = spark.compareTo(new Version("4.2")) >= 0
                 ? 25
                 : spark.major() == 4 ? 21 : spark.compareTo(new Version("3.3")) >= 0 ? 17 : 11;
-        String cure = "Add a Java %d module to slurm.modules, or point JAVA_HOME at a JDK %d.";
-        int best = Math.min(newest, 17);
+        // The plugin itself needs Java 17, so Maven's JAVA_HOME cannot go lower.
+        String cure = newest < 17
+                ? "Raise Spark in the POM to 3.5, or add a Java 11 module to slurm.modules."
+                : "Add a Java 17 module to slurm.modules, or point JAVA_HOME at a JDK 17.";
         if (spark.major() >= 4 && java < 17) {
             return Optional.of(Finding.error("java-too-old")
                     .saying("Spark %s needs Java 17 or newer.", spark)
                     .seen("Java %d", java)
-                    .fix(cure, best, best));
+                    .fix("%s", cure));
         }
         if (java <= newest) {
             return Optional.empty();
@@ -87,7 +89,7 @@ public final class Compatibility {
                         spark,
                         java)
                 .seen("it supports Java up to %d", newest)
-                .fix(cure, best, best));
+                .fix("%s", cure));
     }
 
     static List<Finding> python(Probe probe, String named, Project.Spark spark) {
