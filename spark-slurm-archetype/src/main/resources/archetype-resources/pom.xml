@@ -19,6 +19,7 @@
     <slurm.time>30m</slurm.time>
     <!-- Your account and partition go here: mvn slurm:doctor prints the lines. -->
 
+    <!-- Spark 3.5 goes with Scala 2.12 and Java 11, Spark 4 with Scala 2.13 and Java 17. -->
     <spark.version>${spark}</spark.version>
     <scala.binary.version>#if($spark4)2.13#{else}2.12#end</scala.binary.version>
     <maven.compiler.release>#if($spark4)17#{else}11#end</maven.compiler.release>
@@ -100,6 +101,7 @@
         <configuration>
           <!-- spark-submit opens these parts of Java to Spark; a test must do so itself. -->
           <argLine>-Xmx1g -XX:TieredStopAtLevel=1 @java.opens@</argLine>
+          <trimStackTrace>true</trimStackTrace>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>

@@ -6,6 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.regex.Pattern;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPath;
+import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
 
 /** With no Slurm and no Spark install. */
@@ -36,7 +40,10 @@ class LaptopIT {
                 "\uFEFFimage_id,class_id,width,height,bytes\r\n1,7,10,10,5\r\n2,7,30,10,5\r\n3,,10,10,5\r\n");
         project.mvn("slurm:run \"-Dslurm.args='my data.csv'\"").succeeds();
         assertThat(project.read("target/slurm/2/results/top-ten.csv")).endsWith("\n7,n00000007,2,20.0,10\n");
-        project.mvn("slurm:handin").succeeds();
+        project.write("other.csv", "class_id;width;height;bytes\n7;10;10;5\n");
+        project.mvn("slurm:run -Dslurm.args=other.csv").fails().says("the file's separator");
+        project.mvn("slurm:prune -Dslurm.delete").succeeds().says("Run 2 stays", "Deleted 1 run,");
+        project.mvn("slurm:handin").succeeds().says("-Dslurm.job=3,2");
         assertThat(project.mvn("slurm:verify -Dslurm.handins=target")
                         .succeeds()
                         .json()
@@ -127,7 +134,18 @@ class LaptopIT {
                         "main-class-missing",
                         "ignored-directive",
                         "bad-syntax")
-                .says("Did you mean slurm.cpus?", "-Dslurm.mainClass=edu.example.Job");
+                .says(
+                        "Did you mean slurm.cpus?",
+                        "-Dslurm.mainClass=edu.example.Job",
+                        "src/main/slurm/job.sbatch:33: #SBATCH --exclusive",
+                        "Move it above line 28.");
+
+        project.edit("src/main/slurm/job.sbatch", "if true; then\n", "");
+        project.edit("src/main/slurm/job.sbatch", "#SBATCH --exclusive\n", "");
+        project.edit("src/main/slurm/job.sbatch", "run_spark {{program}}", "");
+        assertThat(project.mvn("slurm:script -Dslurm.args=nope.csv").succeeds().ids("warning"))
+                .containsExactlyInAnyOrder("bad-template", "missing-input");
+        project.mvn("slurm:script '-Dslurm.args=~/a.csv'").succeeds().says("never expanded");
     }
 
     @Test
@@ -161,7 +179,7 @@ class LaptopIT {
                 project.mvn("slurm:script -Dslurm.mainClass=programs.Closures").fails();
         Output ran = project.mvn("slurm:run -Dslurm.mainClass=programs.Closures -Dslurm.skipChecks=not-serializable")
                 .succeeds()
-                .says("SAMPLES=31");
+                .says("SAMPLES=31", "no-results");
 
         List<String> refused = Pattern.compile("FAILS (\\S+)")
                 .matcher(ran.text())
@@ -182,9 +200,8 @@ class LaptopIT {
     @Test
     void theIdeConfigurationsParseAndNameGoalsThatExist() throws Exception {
         Homework project = Homework.generate("ide", "").onLaptop();
-        javax.xml.xpath.XPath path = javax.xml.xpath.XPathFactory.newInstance().newXPath();
-        javax.xml.parsers.DocumentBuilder xml =
-                javax.xml.parsers.DocumentBuilderFactory.newInstance().newDocumentBuilder();
+        XPath path = XPathFactory.newInstance().newXPath();
+        DocumentBuilder xml = DocumentBuilderFactory.newInstance().newDocumentBuilder();
         String help = project.mvn("compile slurm:help").succeeds().text();
 
         JsonNode tasks =

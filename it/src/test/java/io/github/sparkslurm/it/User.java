@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,9 +113,7 @@ record User(String name, Path work) {
                 process.destroy();
             }
             Output output = new Output(
-                    process.waitFor(),
-                    new String(Files.readAllBytes(log), UTF_8),
-                    com.fasterxml.jackson.databind.node.MissingNode.getInstance());
+                    process.waitFor(), new String(Files.readAllBytes(log), UTF_8), MissingNode.getInstance());
             Files.delete(log);
             return output;
         } catch (IOException | InterruptedException failure) {

@@ -22,7 +22,9 @@ public final class Job {
         try (SparkSession spark =
                 SparkSession.builder().appName("${artifactId}").config(conf).getOrCreate()) {
             Dataset<Row> images = args.length > 0 ? Images.read(spark, args[0]) : Images.generate(spark, 100);
-            Dataset<Row> counts = classCounts(clean(images), Images.classes(spark, Images.CLASSES));
+            Dataset<Row> sound = clean(images);
+            System.out.println("Kept " + sound.count() + " of " + images.count() + " rows");
+            Dataset<Row> counts = classCounts(sound, Images.classes(spark, Images.CLASSES));
 
             Results.write(counts, "class-counts.csv");
             Results.write(topTen(counts), "top-ten.csv");

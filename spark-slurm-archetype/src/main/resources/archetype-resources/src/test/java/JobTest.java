@@ -22,7 +22,8 @@ class JobTest {
                     List.of(
                             RowFactory.create(0, "n00000000", 2L, 150.0, 12L),
                             RowFactory.create(1, "n00000001", 1L, 50.0, 3L)),
-                    counts.collectAsList());
+                    counts.collectAsList(),
+                    "If you changed Job on purpose, change JobTest too, or add -DskipTests");
         }
     }
 

@@ -117,7 +117,7 @@ public record Result(Experiment experiment, List<Level> levels, Answers answers)
         }
         Level top = measured().get(measured().size() - 1);
         double speedup = speedup(top).factor();
-        if (speedup / ideal(top) >= PLATEAU_EFFICIENCY) {
+        if (speedup / ideal(top) >= PLATEAU_EFFICIENCY || top.samples().size() < 2) {
             return Optional.empty();
         }
         double serial = Statistics.serialShare(speedup, ideal(top));
@@ -138,7 +138,8 @@ public record Result(Experiment experiment, List<Level> levels, Answers answers)
                                 1 / serial))
                 + (causes.isEmpty()
                         ? " The event logs show no waiting, so the cores may share memory bandwidth or be hardware threads."
-                        : " At " + top.name() + " " + experiment.factor() + " the event logs show: " + causes + "."));
+                        : " At " + top.name() + " " + experiment.factor() + " the event logs show: " + causes
+                                + (causes.contains(",") ? " (shares can overlap)." : ".")));
     }
 
     public static double share(Level level, String part) {

@@ -67,7 +67,11 @@ public final class AccessCheck {
                         "%s",
                         open.isEmpty()
                                 ? "Set another slurm.account; see mvn slurm:doctor."
-                                : "Use -Dslurm.partition=" + likeliest(named, open));
+                                : "Use -Dslurm.partition="
+                                        + cluster.partition("")
+                                                .map(Cluster.Partition::name)
+                                                .filter(usual -> partition.isPresent() && open.contains(usual))
+                                                .orElseGet(() -> likeliest(named, open)));
         if (partition.isEmpty()) {
             boolean mayBeHidden = named.isEmpty()
                     || cluster.config().getOrDefault("PrivateData", "").contains("partitions");

@@ -114,7 +114,15 @@ public final class LimitCheck {
                         Words.count(asked.cpus(), "CPU"),
                         asked.memory().megabytes() > 0 ? " and " + asked.memory() : "",
                         partition.name(),
-                        fitting == 0 ? "none that large" : "only " + fitting)
+                        fitting == 0
+                                ? "none that large"
+                                : "only " + fitting
+                                        + (fitting
+                                                        < partition.nodes().stream()
+                                                                .mapToLong(Cluster.Nodes::count)
+                                                                .sum()
+                                                ? " that large"
+                                                : ""))
                 .seen("%s", describe(partition))
                 .fix(
                         "This would fit: -Dslurm.nodes=%d -Dslurm.cpus=%d %s",

@@ -2,6 +2,7 @@ package io.github.sparkslurm.diagnose;
 
 import io.github.sparkslurm.eventlog.Application;
 import io.github.sparkslurm.eventlog.Metric;
+import io.github.sparkslurm.eventlog.Stage;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.finding.Words;
@@ -212,9 +213,7 @@ public final class Failures {
                             located.source.isEmpty()
                                     ? "Read the lines around it with mvn slurm:logs -Dslurm.all."
                                     : "Look at " + located.source + ".",
-                            task
-                                    ? "A task fails on the same record again, so filter or handle it."
-                                    : "Try the cure with mvn package slurm:run.");
+                            Cures.of(incident.root, task));
         }
         Finding known = incident.known().get().finding(incident.signatureLine);
         known = known.saying("%s%s", known.message(), where)
@@ -227,10 +226,20 @@ public final class Failures {
                 ? "Raise the heap, which grows with the memory unless you set it yourself: " + evidence.moreMemory()
                 : "Raise the heap (--driver-memory in local mode, else --executor-memory), and the job's memory with it: "
                         + evidence.moreMemory();
-        return raise
-                + (incident.action.isEmpty()
-                        ? ". Or hold less at once: more partitions, fewer cores."
-                        : ". Better, write the result to a file in place of " + incident.action + ".");
+        if (!incident.action.isEmpty()) {
+            return raise + ". Better, write the result to a file in place of " + incident.action + ".";
+        }
+        // A task's thread has no frame of the user's, but its stage is named after the action that it served.
+        return raise + ". Or hold less at once: "
+                + evidence.application().stream()
+                        .flatMap(application -> application.stages().stream())
+                        .max(Comparator.comparingLong(Stage::start))
+                        .map(Stage::name)
+                        .filter(name -> name.matches("(collect\\w*|toPandas) at .*"))
+                        .map(
+                                name -> name
+                                        + " brings every row to the driver; write a large result to a file, and give large tasks more partitions.")
+                        .orElse("more partitions, fewer cores.");
     }
 
     private Optional<Finding> killed() {
@@ -340,12 +349,32 @@ public final class Failures {
                                         .saying("%s; Spark tried it again", task.message())
                                         .seen("%s", task.evidence())
                                         .fix("Nothing, unless it happens in every run.")));
+        incidents.stream()
+                .filter(incident -> incident.origin == Incident.Origin.PRINTED
+                        && !incident.source.isEmpty()
+                        && !aborted()
+                        && !isAftermath(incident))
+                .findFirst()
+                .ifPresent(
+                        caught -> findings.add(
+                                Finding.warning("exception-caught")
+                                        .saying(
+                                                "The program printed %s from %s, and went on",
+                                                brief(caught.root), caught.source)
+                                        .seen("%s", quote(caught.rootPlace, caught.root))
+                                        .fix(
+                                                "If its work is not done, remove the catch or throw the exception again, so that the job fails.")));
         return findings;
     }
 
     private static String brief(String exception) {
         return Secrets.redact(Words.shortened(
-                exception.replaceFirst("^([a-z][\\w$]*\\.)+", "").strip(), 160));
+                exception
+                        .replaceFirst("^([a-z][\\w$]*\\.)+", "")
+                        .replaceFirst("\\[UNRESOLVED_[A-Z_.]+] ", "")
+                        .replaceFirst("\\. (Did you mean|The \\w+-side columns).*", "")
+                        .strip(),
+                160));
     }
 
     private static String quote(String place, String line) {

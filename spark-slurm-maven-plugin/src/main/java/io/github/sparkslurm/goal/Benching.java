@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.objectweb.asm.Opcodes;
 
 /** Runs experiments: one job, one run, one report. */
 public final class Benching {
@@ -123,7 +124,7 @@ public final class Benching {
                                 Words.nearest(unknown.get(), workloads)
                                         .map(meant -> "Did you mean " + meant + "?")
                                         .orElse(
-                                                "Add a method of that name that returns a Dataset, and run mvn package."))
+                                                "Add a method of that name that returns a Dataset and is not private, and run mvn package."))
                         .refusal();
             }
             return experiment;
@@ -137,7 +138,8 @@ public final class Benching {
                 .filter(node -> node.interfaces.stream().anyMatch(name -> name.endsWith("Harness$Workloads")))
                 .stream()
                 .flatMap(node -> node.methods.stream())
-                .filter(method -> method.desc.equals("()Lorg/apache/spark/sql/Dataset;"))
+                .filter(method -> method.desc.equals("()Lorg/apache/spark/sql/Dataset;")
+                        && (method.access & Opcodes.ACC_PRIVATE) == 0)
                 .map(method -> method.name.replaceAll("(?=[A-Z])", "-").toLowerCase(Locale.ROOT))
                 .toList();
     }

@@ -4,16 +4,19 @@ import io.github.sparkslurm.bench.Result;
 import io.github.sparkslurm.diagnose.Diagnosis;
 import io.github.sparkslurm.eventlog.EventLogs;
 import io.github.sparkslurm.files.Disk;
+import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Words;
 import io.github.sparkslurm.report.BenchReport;
 import io.github.sparkslurm.report.RunReport;
 import io.github.sparkslurm.run.Collector;
+import io.github.sparkslurm.run.Plan;
 import io.github.sparkslurm.run.RunFolder;
 import io.github.sparkslurm.run.RunStatus;
 import io.github.sparkslurm.slurm.JobState;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Brings a run's results into the build folder, and writes its report there. */
 public final class Collecting {
@@ -62,6 +65,7 @@ public final class Collecting {
             result.plateau().ifPresent(why -> workspace.console.say("%s", why));
             workspace.tell(result.findings());
         }
+        workspace.tell(noResults(status).stream().toList());
         String folder = workspace.brief(collected.folder());
         int files = Disk.filesUnder(collected.folder().resolve("results")).size();
         if (collected.experiments().isEmpty()) {
@@ -79,5 +83,24 @@ public final class Collecting {
                 .with(
                         "experiments",
                         collected.experiments().stream().map(Result::json).toList());
+    }
+
+    static Optional<Finding> noResults(RunStatus run) throws IOException {
+        boolean program = run.record()
+                .filter(record -> record.kind().equals(Plan.Kind.PROGRAM.toString()))
+                .isPresent();
+        if (!program
+                || !run.state().equals(JobState.COMPLETED)
+                || !Disk.filesUnder(run.folder().results()).isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                Finding.note("no-results")
+                        .saying(
+                                "Run %d has no result files, only its log.",
+                                run.folder().number())
+                        .seen("nothing in %s", run.folder().results())
+                        .fix(
+                                "Write below the folder in SPARK_SLURM_RESULTS, or name what the program writes elsewhere in slurm.outputs."));
     }
 }

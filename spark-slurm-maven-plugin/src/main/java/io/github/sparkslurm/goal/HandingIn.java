@@ -5,6 +5,7 @@ import io.github.sparkslurm.bench.Experiment;
 import io.github.sparkslurm.files.Disk;
 import io.github.sparkslurm.files.Sha256;
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.finding.Words;
 import io.github.sparkslurm.handin.Packer;
 import io.github.sparkslurm.job.Setting;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Packs the runs that a student hands in. */
@@ -47,6 +49,8 @@ public final class HandingIn {
                     run.state(),
                     run.jobId().isEmpty() ? "" : ", job " + run.jobId());
             workspace.tell(changed(workspace, run).stream().toList());
+            workspace.tell(Collecting.noResults(run).map(empty -> empty.as(Severity.WARNING)).stream()
+                    .toList());
             if (!run.state().equals(JobState.COMPLETED)) {
                 workspace.tell(List.of(Finding.warning("run-not-completed")
                         .saying("Run %d is %s.", run.folder().number(), run.state())
@@ -100,24 +104,42 @@ public final class HandingIn {
                     .fix("Wait for it: mvn slurm:logs -Dslurm.follow")
                     .refusal();
         }
-        Set<String> covered = new HashSet<>();
-        List<RunStatus> chosen = new ArrayList<>();
-        for (RunStatus run : ended) {
-            List<String> subjects = Design.of(run.folder())
-                    .map(design ->
-                            design.experiments().stream().map(Experiment::name).toList())
-                    .orElse(List.of(""));
-            if (!named.isEmpty() || (run.state().equals(JobState.COMPLETED) && covered.addAll(subjects))) {
-                chosen.add(run);
-            }
-        }
+        List<RunStatus> chosen = named.isEmpty() ? newestCompleted(ended) : ended;
         if (named.isEmpty() && !chosen.isEmpty() && !chosen.get(0).folder().equals(latest)) {
             workspace.tell(List.of(Finding.warning("run-not-completed")
                     .saying("The latest run is left out.")
                     .seen("run %d is %s", latest.number(), all.get(0).state())
-                    .fix("To include it, name the runs: -Dslurm.job=%d", latest.number())));
+                    .fix(
+                            "%s",
+                            all.get(0).state().live()
+                                    ? "To include it, wait for its end and repeat this command."
+                                    : "To include it, name all the runs: -Dslurm.job="
+                                            + Stream.concat(Stream.of(all.get(0)), chosen.stream())
+                                                    .map(run -> String.valueOf(
+                                                            run.folder().number()))
+                                                    .collect(Collectors.joining(",")))));
         }
         return chosen.isEmpty() ? ended.subList(0, 1) : chosen;
+    }
+
+    /** Of the program, and of each experiment. */
+    static List<RunStatus> newestCompleted(List<RunStatus> newestFirst) throws IOException {
+        Set<String> covered = new HashSet<>();
+        List<RunStatus> chosen = new ArrayList<>();
+        for (RunStatus run : newestFirst) {
+            if (run.state().equals(JobState.COMPLETED)
+                    && run.record()
+                            .filter(record -> !record.kind().equals("cluster"))
+                            .isPresent()
+                    && covered.addAll(Design.of(run.folder())
+                            .map(design -> design.experiments().stream()
+                                    .map(Experiment::name)
+                                    .toList())
+                            .orElse(List.of("")))) {
+                chosen.add(run);
+            }
+        }
+        return chosen;
     }
 
     /** The write-up and other notes are meant to change after the run. */

@@ -26,11 +26,11 @@ import io.github.sparkslurm.job.SparkSizing;
 import io.github.sparkslurm.lint.Lint;
 import io.github.sparkslurm.lint.ProjectRules;
 import io.github.sparkslurm.run.Foreground;
-import io.github.sparkslurm.run.Freezer;
 import io.github.sparkslurm.run.Plan;
 import io.github.sparkslurm.script.Directives;
 import io.github.sparkslurm.script.Script;
 import io.github.sparkslurm.script.Template;
+import io.github.sparkslurm.script.TemplateLines;
 import io.github.sparkslurm.slurm.Allocation;
 import io.github.sparkslurm.slurm.Slurm;
 import io.github.sparkslurm.software.Compatibility;
@@ -155,15 +155,12 @@ final class Preflight {
                 bare.cache(),
                 bare.settings(),
                 Plan.Attachments.NONE);
-        findings.addAll(Compatibility.java(plan.software(), code.release(), code.newestClass()));
+        // Where the software could not be chosen, the reason is already among the findings.
+        if (plan.software().java() > 0 || workspace.unskipped(findings).stream().noneMatch(Finding::stops)) {
+            findings.addAll(Compatibility.java(plan.software(), code.release(), code.newestClass()));
+        }
         findings.addAll(folders.get());
-        job.launch().stage().stream()
-                .filter(input -> !Freezer.isInProject(project.folder(), input)
-                        && host.run(Command.of("test", "-e", input)).exitCode() == 1)
-                .forEach(input -> findings.add(Finding.error("missing-input")
-                        .saying("slurm.stage names %s, which does not exist.", input)
-                        .seen("looked in %s", host.locate(project.folder()))
-                        .fix("Give its path from the project's folder.")));
+        findings.addAll(InputCheck.inspect(job, project.folder(), host, target != Target.HERE && hasSlurm));
         Optional<Script> script = noting(() -> Optional.of(plan.draft(host)), Optional.empty());
         Resources asked = script.filter(rendered -> target == Target.QUEUE)
                 .map(rendered -> Directives.of(rendered).resources())
@@ -270,6 +267,9 @@ final class Preflight {
                 && lint.directives().value("output").startsWith(draftFolder.replace("%", "%%")));
         lint.syntax(host, workspace.timeout()).ifPresent(ofScript::add);
         ofScript.addAll(ProjectRules.inspect(script, lint));
+        if (!plan.template().source().name().equals(Template.shipped().source().name())) {
+            ofScript.replaceAll(new TemplateLines(plan.template().source(), script)::locate);
+        }
         findings.addAll(ofScript);
         Map<String, String> conf = new HashMap<>(plan.job().conf());
         conf.putAll(lint.launcherSettings());

@@ -16,6 +16,7 @@ public final class Tidying {
     private Tidying() {}
 
     public static Outcome cancel(Workspace workspace) throws IOException {
+        workspace.requireKnownSettings();
         boolean named = workspace.settings.has(Setting.JOB);
         List<RunStatus> runs = workspace
                 .tracker()
@@ -56,13 +57,21 @@ public final class Tidying {
     }
 
     public static Outcome prune(Workspace workspace) throws IOException {
+        workspace.requireKnownSettings();
         boolean delete = workspace.settings.flag(Setting.DELETE);
         List<RunStatus> all = workspace.tracker().observe(workspace.runs().all());
         Pruner pruner = new Pruner(workspace.runs());
         Optional<RunFolder> named =
                 workspace.settings.has(Setting.JOB) ? Optional.of(workspace.selected()) : Optional.empty();
         int keep = named.isPresent() ? 0 : workspace.settings.number(Setting.KEEP, 0, 1);
+        List<RunStatus> handedIn = keep == 0 ? List.of() : HandingIn.newestCompleted(all);
+        pruner.candidates(all, keep).stream()
+                .filter(handedIn::contains)
+                .forEach(run -> workspace.console.say(
+                        "Run %d stays, because slurm:handin would take it.",
+                        run.folder().number()));
         List<RunStatus> doomed = pruner.candidates(all, keep).stream()
+                .filter(run -> !handedIn.contains(run))
                 .filter(run -> named.map(run.folder()::equals).orElse(true))
                 .toList();
         Outcome outcome;

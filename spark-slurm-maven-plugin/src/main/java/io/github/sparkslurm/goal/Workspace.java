@@ -139,6 +139,11 @@ public final class Workspace {
         tell(ranked);
     }
 
+    /** For a goal that cannot be undone, which would otherwise act on a default that nobody meant. */
+    void requireKnownSettings() {
+        require(List.of());
+    }
+
     private Slurm connect() {
         Access access = new Access(settings, project, runs(), cache());
         connected = access.open(

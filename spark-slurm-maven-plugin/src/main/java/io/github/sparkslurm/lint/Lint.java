@@ -90,6 +90,10 @@ public final class Lint {
         return !script.text().startsWith("#!") || script.lines().get(0).matches("(?s).*\\b(ba|da|z|k)?sh\\b.*");
     }
 
+    boolean startsSpark() {
+        return shell.statements().stream().anyMatch(SparkRules::startsSpark);
+    }
+
     public boolean calls(String program) {
         return shell.statements().stream()
                 .anyMatch(statement -> statement.words().contains(program));

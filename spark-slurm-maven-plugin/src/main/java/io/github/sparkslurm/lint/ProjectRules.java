@@ -1,6 +1,7 @@
 package io.github.sparkslurm.lint;
 
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.script.Script;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,11 @@ public final class ProjectRules {
                     .saying("The template does not source the launcher, so nothing records how the job ends.")
                     .seen("%s", script.name())
                     .fix("Restore the line: source {{launcher}}"));
+        } else if (!lint.calls("run_spark")) {
+            findings.add(Finding.of("bad-template", lint.startsSpark() ? Severity.NOTE : Severity.WARNING)
+                    .saying("The template does not call run_spark, so the launcher starts no Spark.")
+                    .seen("%s", script.name())
+                    .fix("Restore its last line: run_spark {{program}}"));
         }
         return findings;
     }

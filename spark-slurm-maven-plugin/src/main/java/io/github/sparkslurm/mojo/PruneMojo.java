@@ -14,7 +14,7 @@ public final class PruneMojo extends RunsMojo {
     @Parameter(property = "slurm.delete")
     String delete;
 
-    /** How many of the newest runs stay. Default: 1. */
+    /** How many of the newest runs stay. Unless it is 0, those that slurm:handin would take stay too. Default: 1. */
     @Parameter(property = "slurm.keep")
     String keep;
 

@@ -2,6 +2,7 @@ package io.github.sparkslurm.mojo;
 
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.finding.Severity;
+import io.github.sparkslurm.finding.Words;
 import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.job.Settings;
 import java.lang.reflect.Field;
@@ -30,6 +31,8 @@ final class SettingsReader {
     private static final Pattern BUILD_PROPERTY =
             Pattern.compile("(?i)spark\\.((\\w+[._-])?(\\w+\\.)?(version|scope|artifact(Id)?|home)|scala(\\..*)?)");
 
+    private static final String RUN = "slurm.run";
+
     private final SlurmMojo mojo;
     private final MavenProject project;
     private final Properties commandLine;
@@ -53,6 +56,12 @@ final class SettingsReader {
             } else if (field != null && valueOf(field) instanceof String value) {
                 values.put(setting, value);
             }
+        }
+        // Messages speak of runs, so that is what people type.
+        if (mojo instanceof RunsMojo
+                && commandLine.containsKey(RUN)
+                && !commandLine.containsKey(Setting.JOB.toString())) {
+            values.put(Setting.JOB, commandLine.getProperty(RUN));
         }
         return new Settings(values, commandLine.stringPropertyNames(), sparkConf(), folder);
     }
@@ -109,25 +118,46 @@ final class SettingsReader {
         }
         List<String> known = Stream.of(Setting.values()).map(Setting::toString).toList();
         return names.stream()
-                .filter(name -> name.regionMatches(true, 0, "slurm.", 0, 6)
-                        && !known.contains(name)
+                .filter(name -> !known.contains(name)
                         && !name.startsWith("slurm.conf.")
-                        && !name.matches("(?i).*version"))
-                .map(
-                        name -> Finding.of(
-                                        "unknown-setting", mojo instanceof JobMojo ? Severity.ERROR : Severity.WARNING)
-                                .saying("There is no setting %s.", name)
-                                .seen(
-                                        "%s",
-                                        commandLine.containsKey(name)
-                                                ? "-D" + name
-                                                : name + " in the POM or settings.xml")
-                                .fix(
-                                        "%s",
-                                        Setting.meant(name)
-                                                .map(meant -> "Did you mean " + meant + "?")
-                                                .orElse(
-                                                        "See the settings with mvn slurm:help -Ddetail, or pass an sbatch option in slurm.directives.")))
+                        && !name.matches("(?i).*version")
+                        && !(name.equals(RUN) && mojo instanceof RunsMojo))
+                .flatMap(name -> (name.regionMatches(true, 0, "slurm.", 0, 6)
+                                ? Optional.of(mistyped(name))
+                                : withoutPrefix(name, known))
+                        .stream())
                 .toList();
+    }
+
+    private Finding mistyped(String name) {
+        boolean flag = commandLine.containsKey(name);
+        boolean stops = mojo instanceof JobMojo || (flag && (mojo instanceof CancelMojo || mojo instanceof PruneMojo));
+        return Finding.of("unknown-setting", stops ? Severity.ERROR : Severity.WARNING)
+                .saying("There is no setting %s.", name)
+                .seen("%s", flag ? "-D" + name : name + " in the POM or settings.xml")
+                .fix(
+                        "%s",
+                        Setting.meant(name)
+                                .map(meant -> "Did you mean " + meant + "?")
+                                .orElse(
+                                        "See the settings with mvn slurm:help -Ddetail, or pass an sbatch option in slurm.directives."));
+    }
+
+    /** Such as -Dcpus or -Dslrum.cpus. Another plugin or the POM may read the flag, so it is only a warning. */
+    private Optional<Finding> withoutPrefix(String name, List<String> known) {
+        String[] parts = name.split("[._-]", 2);
+        String meant = "slurm." + parts[parts.length - 1];
+        boolean likely = parts.length == 1
+                ? name.matches("account|partition|qos|time|nodes|cpus|memory|args|job")
+                : Words.distance(parts[0], "slurm") <= 2;
+        return likely
+                        && known.contains(meant)
+                        && commandLine.containsKey(name)
+                        && !project.getProperties().containsKey(name)
+                ? Optional.of(Finding.warning("unknown-setting")
+                        .saying("The plugin does not read %s.", name)
+                        .seen("-D%s", name)
+                        .fix("Did you mean %s?", meant))
+                : Optional.empty();
     }
 }

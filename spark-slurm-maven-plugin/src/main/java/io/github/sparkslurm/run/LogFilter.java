@@ -12,6 +12,8 @@ public final class LogFilter implements Consumer<String> {
             "\\d\\d/\\d\\d/\\d\\d \\d\\d:\\d\\d:\\d\\d (TRACE|DEBUG|INFO|WARN|ERROR|FATAL) ([^\\s:]*):");
     private static final Pattern FOREIGN_FRAME = Pattern.compile(
             "\\s+(at (org\\.apache\\.|org\\.sparkproject\\.|scala\\.|java\\.|jdk\\.|sun\\.|py4j\\.|io\\.netty\\.|io\\.github\\.sparkslurm\\.)|\\.\\.\\. \\d+ (more|common))");
+    private static final Pattern FOREIGN_PYTHON_FRAME =
+            Pattern.compile(" +File \"[^\"]*/(pyspark|py4j)/[^\"]*\", line ");
     private static final List<String> CHATTER = List.of(
             "Using Spark's default log4j",
             "Setting default log level",
@@ -22,6 +24,7 @@ public final class LogFilter implements Consumer<String> {
 
     private final Consumer<String> shown;
     private boolean inHiddenEntry;
+    private boolean inHiddenFrame;
     private long hidden;
 
     public LogFilter(Consumer<String> shown) {
@@ -42,6 +45,11 @@ public final class LogFilter implements Consumer<String> {
     }
 
     private boolean isChatter(String line) {
+        // Python prints a frame's source below it, further indented.
+        inHiddenFrame = FOREIGN_PYTHON_FRAME.matcher(line).lookingAt() || (inHiddenFrame && line.startsWith("    "));
+        if (inHiddenFrame) {
+            return true;
+        }
         if (line.startsWith("\t") || line.startsWith("Caused by: ")) {
             return inHiddenEntry || FOREIGN_FRAME.matcher(line).lookingAt();
         }

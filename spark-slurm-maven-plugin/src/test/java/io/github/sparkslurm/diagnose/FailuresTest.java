@@ -176,6 +176,31 @@ class FailuresTest {
                 .isEqualTo(id);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiterString = " => ",
+            quoteCharacter = '"',
+            value = {
+                "[UNRESOLVED_COLUMN.WITH_SUGGESTION] A column `id` cannot be resolved. Did you mean one of the following? [`id;width`].; => the file's separator",
+                "[UNRESOLVED_COLUMN.WITH_SUGGESTION] A column `id` cannot be resolved. Did you mean one of the following? [`a`, `b`].; => such as `a`, `b`.",
+                "file:/a.txt is not a Parquet file. Expected magic number => ends in .csv"
+            })
+    void aTableThatWasMisreadGetsItsOwnCure(String message, String cure) throws IOException {
+        assertThat(diagnose(MAIN + "a.AnalysisException: " + message + "\n", JobState.FAILED)
+                        .get(0)
+                        .action())
+                .contains(cure);
+    }
+
+    @Test
+    void anExceptionThatTheProgramOnlyPrintedIsAWarning() throws IOException {
+        assertThat(Samples.ids(diagnose(
+                        "java.lang.NumberFormatException: x\n\tat a.Job.main(Job.java:27)\n", JobState.COMPLETED)))
+                .isEqualTo("exception-caught");
+        assertThat(diagnose("java.io.IOException: x\n\tat org.apache.spark.A.b(A.scala:1)\n", JobState.COMPLETED))
+                .isEmpty();
+    }
+
     @Test
     void aCrashUnderCompletedIsStillACrash() throws IOException {
         assertThat(Samples.ids(diagnose(MAIN + "java.lang.OutOfMemoryError: Java heap space\n", JobState.COMPLETED)))

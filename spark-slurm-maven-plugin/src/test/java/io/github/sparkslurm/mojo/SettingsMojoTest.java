@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.sparkslurm.finding.Finding;
+import io.github.sparkslurm.finding.Severity;
 import io.github.sparkslurm.job.Setting;
 import io.github.sparkslurm.job.Settings;
 import java.io.File;
@@ -53,6 +54,33 @@ class SettingsMojoTest {
                         .unknown())
                 .extracting(Finding::action)
                 .containsExactly("Did you mean slurm.memory?", "Did you mean slurm.partition?");
+    }
+
+    @Test
+    @InjectMojo(goal = "cancel")
+    void aMistypedFlagStopsACancelAndRunMeansJob(CancelMojo mojo) {
+        SettingsReader reader = reader(
+                mojo,
+                Map.of(
+                        "slurm.jbo",
+                        "1",
+                        "slurm.run",
+                        "7",
+                        "cpus",
+                        "4",
+                        "slrum.time",
+                        "1h",
+                        "maven.args",
+                        "",
+                        "skipTests",
+                        ""));
+        assertThat(reader.unknown())
+                .extracting(finding -> finding.severity() + " " + finding.action())
+                .containsExactly(
+                        Severity.WARNING + " Did you mean slurm.cpus?",
+                        Severity.WARNING + " Did you mean slurm.time?",
+                        Severity.ERROR + " Did you mean slurm.job?");
+        assertThat(reader.read(Path.of(".")).text(Setting.JOB)).isEqualTo("7");
     }
 
     @Test

@@ -88,7 +88,7 @@ build_archive() {
   if file_says "$list" $ARCHIVE_CLUSTER; then covers+=' cluster'; fi
   [[ -f $ARCHIVE_FOLDER/classes.jsa ]] && archive_covers "$covers" && return
   room_to_build_archive && claim_archive_build || return 0
-  say "The results are complete. Saving Spark's classes so that later jobs start faster; this happens once."
+  say "The results are complete. Saving Spark's classes so that later jobs on this Spark start faster."
   part=$ARCHIVE_FOLDER/part-${LAUNCH_SCRATCH##*-}
   if dump_archive "$list" && cp "$LAUNCH_PRIVATE/new.jsa" "$part" && mv -f "$part" "$ARCHIVE_FOLDER/classes.jsa"; then
     cp "$list" "$part" && mv -f "$part" "$ARCHIVE_FOLDER/classes.txt"

@@ -65,6 +65,8 @@ locate_java() {
   JAVA=${JAVA%%$'\n'*}
   real=$(readlink -f "$JAVA" 2>/dev/null)
   if [[ -r ${real%/bin/java}/release ]]; then
+    # The class archive is known by this name, which must be the same when a sample finds Java again.
+    JAVA=$real
     export JAVA_HOME=${real%/bin/java}
     about=$(<"$JAVA_HOME/release")
   else
