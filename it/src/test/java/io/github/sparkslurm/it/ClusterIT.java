@@ -27,7 +27,7 @@ class ClusterIT {
     @BeforeAll
     static void generate() {
         User.needCampus();
-        project = Homework.withPrograms("cluster");
+        project = Homework.withPrograms("cluster, #1");
         project.user().copy(User.PRODUCT.resolve("LICENSE"), project.folder().resolve("data/a text.txt"));
         words = project.sh("tr -s ' \\t' '\\n' <'data/a text.txt' | grep . | LC_ALL=C sort | uniq -c | sed 's/^ *//'")
                 .text();

@@ -29,7 +29,7 @@ class ExperimentsIT {
 
     @Test
     void theShippedExperimentsShowWhatTheyPromiseAndTheirHandInVerifies() {
-        Homework project = Homework.generate("experiments", "");
+        Homework project = Homework.generate("experiments, #2", "");
         project.mvn("compile slurm:bench -Dslurm.workload=class-cuonts").fails().says("Did you mean class-counts?");
 
         Output run = project.mvn("slurm:bench -Dslurm.wait -Dslurm.repeats=1 -Dspark.myapp.password=hunter2secret")

@@ -34,7 +34,12 @@ public final class HeapCheck {
             findings.add(overMemory(sizing.heaps(), asked.memory())
                     .fix("%s%s", cure, asked.memorySetting(sizing.needed().roundedUp())));
         }
+        // A Python job's derived heap is smaller on purpose: its rows are in the interpreters.
+        boolean enoughWithPython = python
+                && perCore(SparkSizing.of(asked, conf, false, cluster).executorHeap(), sizing.coresPerHeap())
+                        .isEmpty();
         perCore(sizing.executorHeap(), sizing.coresPerHeap())
+                .filter(low -> !enoughWithPython)
                 .map(low -> low.fix(
                         "%s",
                         chosen.isEmpty()

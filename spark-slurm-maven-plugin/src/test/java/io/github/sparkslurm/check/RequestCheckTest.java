@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sparkslurm.finding.Finding;
 import io.github.sparkslurm.host.Command;
 import io.github.sparkslurm.host.Reply;
+import io.github.sparkslurm.job.Resources;
 import io.github.sparkslurm.script.Directives;
 import io.github.sparkslurm.script.Script;
 import io.github.sparkslurm.support.FakeHost;
@@ -90,6 +91,18 @@ class RequestCheckTest {
         assertThat(Samples.ids(HeapCheck.inspect(
                         Samples.request(1, cpus, memory, "1"), Map.of("spark.driver.memory", heap), false, false)))
                 .isEqualTo(ids);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,false", "1,true", "3,false", "3,true"})
+    void theDefaultMemoryNeverGetsAWarning(int nodes, boolean python) {
+        for (int cpus = 1; cpus <= 128; cpus++) {
+            Resources asked = Samples.request(
+                    nodes, cpus, Resources.defaultMemory(nodes, cpus).toString(), "1");
+            assertThat(HeapCheck.inspect(asked, Map.of(), python, nodes > 1))
+                    .as("%d CPUs", cpus)
+                    .isEmpty();
+        }
     }
 
     @ParameterizedTest

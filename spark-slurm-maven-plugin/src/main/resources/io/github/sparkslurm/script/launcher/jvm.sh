@@ -37,7 +37,12 @@ start_daemon() {
 ask_spark_for_command() {
   "$JAVA" -Xmx64m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+PerfDisableSharedMem "$@" -cp "$SPARK_JARS" \
     org.apache.spark.launcher.Main org.apache.spark.deploy.SparkSubmit \
-    --properties-file "$LAUNCH_CONF" "${SUBMIT_OPTIONS[@]}" "${PROGRAM[0]}" >"$LAUNCH_PRIVATE/command"
+    --properties-file "$LAUNCH_CONF" "${SUBMIT_OPTIONS[@]}" "$(program_uri)" >"$LAUNCH_PRIVATE/command"
+}
+
+# Spark puts a jar into a list that commas separate, and cuts any path at a #.
+program_uri() {
+  if [[ ${PROGRAM[0]} == /*[,#]* ]]; then echo "file://$(percent_encoded "${PROGRAM[0]}")"; else printf '%s' "${PROGRAM[0]}"; fi
 }
 
 # Sets DRIVER_COMMAND.
