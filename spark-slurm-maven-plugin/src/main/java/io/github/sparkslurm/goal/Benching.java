@@ -160,7 +160,10 @@ public final class Benching {
                             .seen("experiment %s", experiment.name())
                             .fix("Move it to slurm.conf."));
                 }
-                preflight.note(findings.stream().filter(Finding::stops).toList());
+                // A mistyped factor would vary nothing.
+                preflight.note(findings.stream()
+                        .filter(finding -> finding.stops() || finding.id().equals("unknown-setting"))
+                        .toList());
             }
         }
         List<String> mainClasses = design.experiments().stream()

@@ -12,15 +12,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns settings into a job. A bad value is noted and replaced by its default, so that all mistakes are shown at once. */
 public final class JobReader {
     private static final int DEFAULT_CPUS = 2;
     private static final TimeLimit DEFAULT_TIME = new TimeLimit(30);
-    private static final Pattern LAUNCHERS_OWN = Pattern.compile(
-            "spark\\.(authenticate(\\.secret.*)?|submit\\.deployMode|eventLog\\.dir|redaction\\.regex|slurm\\..*)");
 
     private final Settings settings;
     private final List<Finding> findings;
@@ -41,7 +38,7 @@ public final class JobReader {
             conf.put("spark.ui.enabled", "true");
         }
         settings.sparkConf()
-                .forEach((name, value) -> sparkValue(name, value)
+                .forEach((name, value) -> SparkSettings.read(name, value, findings)
                         .ifPresent(valid -> (Secrets.holdsSecret(name, valid) ? secretConf : conf).put(name, valid)));
         return new Job(
                 resources(),
@@ -199,33 +196,6 @@ public final class JobReader {
                         exists.test(word) || word.matches("(?s).*\\s.*") ? Stream.of(word) : Stream.of(word.split(",")))
                 .filter(word -> !word.isEmpty())
                 .toList();
-    }
-
-    private Optional<String> sparkValue(String name, String value) {
-        Finding bad = Finding.error("bad-setting")
-                .seen("%s=%s", name, Secrets.holdsSecret(name, value) ? Secrets.HIDDEN : value);
-        if (!name.matches("spark\\.[^\\s=:\\\\]+")) {
-            findings.add(bad.saying("%s is no Spark setting.", name)
-                    .fix("Start its name with \"spark.\" and use no spaces."));
-        } else if (LAUNCHERS_OWN.matcher(name).matches()) {
-            findings.add(
-                    bad.saying("%s is set by the launcher, which could not secure or explain the run otherwise.", name)
-                            .fix("Remove it."));
-        } else if (name.matches("spark\\.(driver|executor)\\.memory")) {
-            Optional<Memory> heap = Memory.parse(value).filter(amount -> amount.megabytes() >= 470);
-            if (heap.isPresent()) {
-                return Optional.of(heap.get().toString().toLowerCase(Locale.ROOT));
-            }
-            findings.add(bad.saying("%s must be a heap size of at least 470m.", name)
-                    .fix("Write it like -D%s=2g, or leave it out to have it derived.", name));
-        } else if (name.matches("spark\\.(executor\\.cores|cores\\.max|task\\.cpus)")
-                && !value.matches("[1-9]\\d{0,5}")) {
-            findings.add(bad.saying("%s must be a whole number from 1.", name)
-                    .fix("Write it like -D%s=2, or leave it out.", name));
-        } else {
-            return Optional.of(value);
-        }
-        return Optional.empty();
     }
 
     private String name(Setting setting, String pattern, String example) {
