@@ -43,7 +43,9 @@ class LaptopIT {
         project.write("other.csv", "class_id;width;height;bytes\n7;10;10;5\n");
         project.mvn("slurm:run -Dslurm.args=other.csv").fails().says("the file's separator");
         project.mvn("slurm:prune -Dslurm.delete").succeeds().says("Run 2 stays", "Deleted 1 run,");
-        project.mvn("slurm:handin").succeeds().says("-Dslurm.job=3,2");
+        project.mvn("slurm:handin").succeeds().says("-Dslurm.job=3,2").finds("writeup-empty");
+        project.sh("echo 'The join is faster.' >>WRITEUP.md").succeeds();
+        assertThat(project.mvn("slurm:handin").succeeds().text()).doesNotContain("writeup-empty");
         assertThat(project.mvn("slurm:verify -Dslurm.handins=target")
                         .succeeds()
                         .json()

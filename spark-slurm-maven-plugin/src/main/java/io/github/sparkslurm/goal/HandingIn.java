@@ -1,5 +1,7 @@
 package io.github.sparkslurm.goal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.sparkslurm.bench.Design;
 import io.github.sparkslurm.bench.Experiment;
 import io.github.sparkslurm.files.Disk;
@@ -30,6 +32,7 @@ import java.util.stream.Stream;
 
 /** Packs the runs that a student hands in. */
 public final class HandingIn {
+    private static final int SKELETON_BYTES = 4096;
 
     private HandingIn() {}
 
@@ -58,7 +61,14 @@ public final class HandingIn {
                         .fix("Hand it in only if you mean to; slurm.job names others.")));
             }
         }
-        packer.add("WRITEUP.md", workspace.project.folder().resolve("WRITEUP.md"));
+        Path writeUp = workspace.project.folder().resolve("WRITEUP.md");
+        packer.add("WRITEUP.md", writeUp);
+        if (isSkeleton(writeUp)) {
+            workspace.tell(List.of(Finding.note("writeup-empty")
+                    .saying("WRITEUP.md still has its questions and no conclusion of yours.")
+                    .seen("%s", workspace.brief(writeUp))
+                    .fix("Write your answers in it, and repeat this command.")));
+        }
         Path zip = workspace.project.buildFolder().resolve(workspace.project.name() + "-handin.zip");
         packer.write(zip, workspace.project.name());
         if (!packer.omitted().isEmpty()) {
@@ -74,6 +84,13 @@ public final class HandingIn {
                         workspace.brief(zip), Words.bytes(Files.size(zip)), ShellWords.quote(workspace.brief(zip)))
                 .with("file", zip.toString())
                 .with("runs", runs.stream().map(RunStatus::json).toList());
+    }
+
+    /** The generated file ends with its last question, and an answer would follow or replace that. */
+    private static boolean isSkeleton(Path writeUp) throws IOException {
+        return Files.isRegularFile(writeUp)
+                && Files.size(writeUp) < SKELETON_BYTES
+                && new String(Files.readAllBytes(writeUp), UTF_8).strip().endsWith("What did they leave open?");
     }
 
     /** The named runs; else the newest completed run of the program and of each experiment; else the newest that ended. */
