@@ -1,6 +1,7 @@
 package programs;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 
 import java.util.List;
 import java.util.stream.Collectors;
@@ -49,9 +50,9 @@ public final class Planted {
                 work.map(item -> churn(item, planted ? KEPT.length : 1000)).count();
                 break;
             case "spill":
-                consume(spark.range(0, 3_000_000, 1, 2)
-                        .selectExpr("xxhash64(id) as key", "sha2(string(id), 512) as payload")
-                        .sortWithinPartitions("key"));
+                consume(spark.range(0, 30_000_000, 1, 2)
+                        .groupBy(expr("xxhash64(id % 600000)"))
+                        .count());
                 break;
             case "small-files":
                 String folder = System.getenv("SPARK_SLURM_STAGE") + (planted ? "/many" : "/few");

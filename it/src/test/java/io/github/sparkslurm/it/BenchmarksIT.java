@@ -52,6 +52,22 @@ class BenchmarksIT {
     }
 
     @Test
+    void steadyState() {
+        Homework project = Homework.withPrograms("steady");
+        Function<Boolean, DoubleSupplier> warmQuery =
+                fast -> () -> project.submit("Steady", "none", "-Dslurm.wait -Dslurm.fastStart=" + fast)
+                                .succeeds()
+                                .millis()
+                        / 1000.0;
+        Figures.compare(
+                "warm query",
+                ROUNDS,
+                List.of(
+                        Map.entry("without fast start", warmQuery.apply(false)),
+                        Map.entry("with it", warmQuery.apply(true))));
+    }
+
+    @Test
     void goals() {
         Homework project = Homework.generate("goals", "");
         project.mvn("compile slurm:submit -Dslurm.wait").succeeds();

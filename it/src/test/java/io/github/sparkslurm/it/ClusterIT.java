@@ -12,6 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +25,13 @@ class ClusterIT {
             "-Dslurm.app=python/count_words.py -Dslurm.python=/opt/campus/apps/spark-3.5.5 ";
     private static Homework project;
     private static String words;
+
+    /** A job that a failed test leaves behind would hold the nodes for all later ones. */
+    @RegisterExtension
+    final TestExecutionExceptionHandler freeingTheNodes = (context, failure) -> {
+        project.mvn("slurm:cancel -Dslurm.all");
+        throw failure;
+    };
 
     @BeforeAll
     static void generate() {
@@ -176,8 +185,10 @@ class ClusterIT {
         project.mvn("slurm:jar").succeeds();
         Output cluster = project.mvn("slurm:cluster " + TWO).succeeds().is("RUNNING");
 
-        project.sh(cluster.get("connect")
-                        + " && spark-submit --class programs.KnownAnswers target/slurm/hw1.jar \"$PWD/pom.xml\"")
+        // Spark's own spark-submit cannot take a jar from a folder with a hash in its name.
+        project.sh(
+                        cluster.get("connect")
+                                + " && cp target/slurm/hw1.jar ../held.jar && cp pom.xml ../held.txt && cd .. && spark-submit --class programs.KnownAnswers held.jar \"$PWD/held.txt\"")
                 .succeeds()
                 .says("HOSTS=2");
 

@@ -35,6 +35,11 @@ record Output(int exitCode, String text, JsonNode json) {
         return this;
     }
 
+    /** The time that one of the tests' programs printed. */
+    long millis() {
+        return Long.parseLong(text.replaceFirst("(?s).*MILLIS=(\\d+).*", "$1"));
+    }
+
     Output blames(String id) {
         assertThat(ids("error")).as(text).first().isEqualTo(id);
         return this;

@@ -44,7 +44,7 @@ class SlownessIT {
     })
     void theCureHelps(String id, String planted, String cured) {
         List<Long> millis = prove(id, Objects.toString(planted, ""), Objects.toString(cured, "")).stream()
-                .map(run -> Long.valueOf(run.text().replaceFirst("(?s).*MILLIS=(\\d+).*", "$1")))
+                .map(Output::millis)
                 .toList();
         Figures.record(id + ": planted " + millis.get(0) + " ms, cured " + millis.get(1) + " ms");
         assertThat(millis.get(1)).isLessThan(millis.get(0));
