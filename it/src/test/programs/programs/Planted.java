@@ -94,8 +94,8 @@ public final class Planted {
 
     /** Allocates as much either way, and keeps the last so many blocks alive. */
     private static int churn(int item, int kept) {
-        for (int block = 0; block < 20_000; block++) {
-            KEPT[(item * 20_000 + block) % kept] = new long[30];
+        for (int block = 0; block < 120_000; block++) {
+            KEPT[(item * 120_000 + block) % kept] = new long[30];
         }
         return item;
     }

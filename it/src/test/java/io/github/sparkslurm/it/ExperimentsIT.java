@@ -28,31 +28,41 @@ class ExperimentsIT {
     }
 
     @Test
-    void theShippedExperimentsShowWhatTheyPromiseAndTheirHandInVerifies() {
+    @Tag("extended")
+    void theShippedExperimentsWithSoundQueriesAgreeAcrossTheirLevels() {
+        Homework project = Homework.generate("sound experiments", "");
+        Output run = project.mvn(
+                        "compile slurm:bench -Dslurm.wait -Dslurm.repeats=1 -Dslurm.experiment=scaling,join,determinism")
+                .succeeds();
+
+        assertThat(Stream.of("scaling", "join", "determinism")
+                        .map(name -> experiment(run, name).get("answers").asText()))
+                .containsOnly("identical");
+        assertThat(run.ids("warning")).doesNotContain("same-plan");
+        assertThat(project.read("target/slurm/1/report.md")).contains("SortMergeJoin", "BroadcastHashJoin");
+        assertThat(project.read("runs/1/samples/scaling-1-1/launcher.txt")).containsPattern("cpus=\\d+\n");
+        Browser.assertReadable(
+                project.folder().resolve("target/slurm/1/report.html"), "Speedup against the ideal line");
+    }
+
+    @Test
+    void tiesAndSpillShowWhatTheyPromiseAndTheirHandInVerifies() {
         Homework project = Homework.generate("experiments, #2", "");
         project.mvn("compile slurm:bench -Dslurm.workload=class-cuonts").fails().says("Did you mean class-counts?");
 
-        Output run = project.mvn("slurm:bench -Dslurm.wait -Dslurm.repeats=1 -Dspark.myapp.password=hunter2secret")
+        Output run = project.mvn(
+                        "slurm:bench -Dslurm.wait -Dslurm.repeats=1 -Dslurm.experiment=ties,spill -Dspark.myapp.password=hunter2secret")
                 .succeeds()
                 .finds("answers-differ", "noisy-timing")
                 .says("min left", "Ties under a limit");
 
-        assertThat(Stream.of("scaling", "join", "determinism", "ties", "spill")
+        assertThat(Stream.of("ties", "spill")
                         .map(name -> experiment(run, name).get("answers").asText()))
-                .containsExactly("identical", "identical", "identical", "different", "order");
-        assertThat(run.ids("warning")).doesNotContain("same-plan");
+                .containsExactly("different", "order");
         assertThat(project.read("target/slurm/1/report.md"))
-                .contains(
-                        "| 240,000 |",
-                        "28,799,880,000",
-                        "30,720,000",
-                        "| sort_key |",
-                        "SortMergeJoin",
-                        "BroadcastHashJoin")
+                .contains("| 240,000 |", "28,799,880,000", "30,720,000", "| sort_key |")
                 .containsPattern("\\| 0\\.7[6-9] \\|");
-        assertThat(project.read("runs/1/samples/scaling-1-1/launcher.txt")).containsPattern("cpus=\\d+\n");
-        Browser.assertReadable(
-                project.folder().resolve("target/slurm/1/report.html"), "Speedup against the ideal line");
+        Browser.assertReadable(project.folder().resolve("target/slurm/1/report.html"), "Every sample, by partitions");
 
         project.edit("src/main/java/edu/example/Job.java", "top-ten.csv", "best.csv");
         String zip = User.quote(
@@ -62,7 +72,7 @@ class ExperimentsIT {
                                 .formatted(zip))
                 .succeeds();
         project.sh(
-                        "sed -i 's/^millis.cold=.*/millis.cold=1/' x/runs/1/samples/join-1-1/results/sample.properties && jar cfM all/edited.zip -C x .")
+                        "sed -i 's/^millis.cold=.*/millis.cold=1/' x/runs/1/samples/ties-1-1/results/sample.properties && jar cfM all/edited.zip -C x .")
                 .succeeds();
         project.mvn("slurm:verify -Dslurm.handins=alone").succeeds().says("1 ok");
         project.mvn("slurm:verify -Dslurm.handins=all").succeeds().says("2 duplicate, 1 mismatch, 1 unreadable");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +67,7 @@ class RemoteIT {
     }
 
     @Test
+    @Tag("extended")
     void aLostConnectionLeavesNoHalfWrittenResult() {
         Output run = laptop.submit("Endings", "none", "-Dslurm.wait" + SSH).succeeds();
         String result = run.get("run") + "/results/large.bin";
