@@ -145,15 +145,18 @@ final class DirectiveParser {
     }
 
     private void strayWord(Word word) {
-        boolean typographicDash = word.text().matches("(?s)[\u2010-\u2015\u2212].*");
-        findings.add(
-                bad(word.line())
-                        .saying("sbatch refuses the stray word \"%s\".", Words.shortened(word.text(), 60))
-                        .fix(
-                                "%s",
-                                typographicDash
-                                        ? "Type two plain dashes: a word processor has made them one long dash."
-                                        : "Quote a value that has spaces, and put no spaces around =. A directive cannot be continued with a backslash."));
+        findings.add(bad(word.line())
+                .saying("sbatch refuses the stray word \"%s\".", Words.shortened(word.text(), 60))
+                .fix("%s", cureForStray(word.text())));
+    }
+
+    private static String cureForStray(String word) {
+        if (word.contains("\u00a0")) {
+            return "Type the line's spaces again: one is a no-break space, as in text copied from a web page.";
+        }
+        return word.matches("(?s)[\u2010-\u2015\u2212].*")
+                ? "Type two plain dashes: a word processor has made them one long dash."
+                : "Quote a value that has spaces, and put no spaces around =. A directive cannot be continued with a backslash.";
     }
 
     private Finding bad(int line) {

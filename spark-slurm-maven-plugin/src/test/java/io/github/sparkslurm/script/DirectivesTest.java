@@ -41,6 +41,14 @@ class DirectivesTest {
                 .containsExactly(value, "4");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'#SBATCH\u00a0--nodes=1', no-break space", "#SBATCH \u2013nodes=1, long dash"})
+    void aCharacterThatCameWithCopiedTextIsNamed(String line, String cause) {
+        assertThat(read(line).findings())
+                .singleElement()
+                .matches(finding -> finding.action().contains(cause));
+    }
+
     /** With -v, sbatch prints the options as it read them; --test-only queues nothing. */
     @Property(seed = "1", tries = 200)
     void theRealSbatchReadsALineAsWeDo(@ForAll("awkward") String text, @ForAll boolean quoted) {
