@@ -56,9 +56,7 @@ class EventLogsIT {
     }
 
     private static void assertAsTheServer(String log) throws IOException {
-        // The server only starts and answers once, which the quick compiler alone does sooner.
-        place.sh("module load Spark/4.1.2 && JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 python3 logs/oracle "
-                        + User.quote(log) + " >server.json")
+        place.sh("module load Spark/4.1.2 && python3 logs/oracle " + User.quote(log) + " >server.json")
                 .succeeds();
         assertSame(stages(log), new ObjectMapper().readTree(place.read("server.json")), true);
     }

@@ -81,6 +81,7 @@ class ExperimentsIT {
     }
 
     @Test
+    @Tag("extended")
     void anyProgramCanBeSweptOverNodesAndACancelledSweepResumes() {
         Homework project = Homework.withPrograms("sweep");
         String program = " -Dslurm.mainClass=programs.Endings -Dslurm.args=none";
