@@ -20,7 +20,6 @@ public final class Steady {
                     .reduce(Integer::sum);
             millis[round] = (System.nanoTime() - start) / 1_000_000;
         }
-        System.out.println("ROUNDS=" + Arrays.toString(millis));
         Arrays.sort(millis, millis.length / 2, millis.length);
         System.out.println("MILLIS=" + millis[millis.length * 3 / 4]);
         spark.stop();

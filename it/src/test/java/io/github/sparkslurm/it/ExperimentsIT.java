@@ -59,6 +59,7 @@ class ExperimentsIT {
         assertThat(Stream.of("ties", "spill")
                         .map(name -> experiment(run, name).get("answers").asText()))
                 .containsExactly("different", "order");
+        assertThat(run.ids("warning")).doesNotContain("same-plan");
         assertThat(project.read("target/slurm/1/report.md"))
                 .contains("| 240,000 |", "28,799,880,000", "30,720,000", "| sort_key |")
                 .containsPattern("\\| 0\\.7[6-9] \\|");
